@@ -1,0 +1,1 @@
+"""FrameNet and WordNet as plain records, and where their data lies."""

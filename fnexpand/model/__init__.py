@@ -1,0 +1,1 @@
+"""The scorer: encoders, SDEC-AD, evidence, calibration, training and storage."""

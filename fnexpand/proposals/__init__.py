@@ -1,0 +1,1 @@
+"""Proposed lexical units: gathering them, their files, and draft frames."""

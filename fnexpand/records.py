@@ -1,0 +1,69 @@
+"""What goes into the scorer and what comes out of it."""
+
+from dataclasses import dataclass
+from typing import Literal, TypedDict
+
+Status = Literal["assigned", "anomalous", "known"]
+
+#: One `[start, end)` pair of code-point offsets for each unbroken part of a target.
+Offsets = tuple[tuple[int, int], ...]
+
+DEFAULT_MODEL = "fast"
+DEFAULT_ANOMALY_RECALL = 0.7
+
+
+@dataclass(frozen=True)
+class Example:
+    """A sentence with one target in it. The offsets count from the sentence's start."""
+
+    text: str
+    offsets: Offsets
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A word to place, as `spin up.v`, with whatever is known of its sense."""
+
+    lu: str
+    definition: str = ""
+    examples: tuple[Example, ...] = ()
+
+
+# Candidates and neighbours are plain dictionaries, since JSON and spaCy's DocBin must store them.
+class Candidate(TypedDict):
+    frame: str
+    probability: float
+
+
+class Neighbour(TypedDict):
+    lu: str
+    frame: str
+    similarity: float
+
+
+@dataclass(frozen=True)
+class Assignment:
+    """The scorer's answer for one entry. `frame` is None when the entry is anomalous."""
+
+    lu: str
+    status: Status
+    frame: str | None
+    confidence: float
+    anomaly_score: float
+    candidates: list[Candidate]
+    neighbours: list[Neighbour]
+    reconstruction_error: float
+
+
+class Pooling(TypedDict):
+    """A scorer's calibration for several occurrences of a word, judged together.
+
+    It travels with each tagged Doc, so that proposals can be made without the scorer.
+    `threshold` is τ for one sentence and `pooled_threshold` is τ for very many. `confidence`
+    holds the weights that `fnexpand.model.pooling.judge` applies.
+    """
+
+    threshold: float
+    pooled_threshold: float
+    confidence: list[float]

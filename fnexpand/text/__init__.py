@@ -1,0 +1,1 @@
+"""Reading documents and entries, and finding the predicates in a parsed text."""
