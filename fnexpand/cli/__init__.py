@@ -1,0 +1,41 @@
+"""The `fnexpand` command. Each subcommand is a module that defines a command of its own name."""
+
+from importlib import import_module
+from typing import Any
+
+import click
+
+from fnexpand.errors import FnexpandError
+
+COMMANDS = ("download", "tag", "assign", "propose", "export", "review", "train", "evaluate")
+
+
+class _Commands(click.Group):
+    """Lists the commands in the order of the work, and makes each repairable error one message."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        return command
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except FnexpandError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise  # Click ends quietly when a reader such as `head` has had enough.
+        except OSError as error:
+            named = error.filename and error.strerror
+            message = f"{error.filename}: {error.strerror}." if named else str(error)
+            raise click.ClickException(message) from error
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="fnexpand")
+def main() -> None:
+    """Find the words that FrameNet lacks, place them in frames, and export FrameNet XML."""

@@ -1,0 +1,62 @@
+"""Writing a file whole or not at all, and showing the progress of long work."""
+
+import os
+import secrets
+import shutil
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+from fnexpand.errors import InputError
+
+T = TypeVar("T")
+
+StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def atomic_write(path: StrPath, mode: str = "w", **open_kwargs: Any) -> Iterator[IO[Any]]:
+    """Open a stand-in for `path`, which takes its place once it is complete and on disk.
+
+    Text is UTF-8 unless another encoding is given. A file that is replaced keeps its permissions.
+    """
+    target = Path(path).resolve()
+    if target.is_dir():
+        raise InputError(f"{path} is a folder. Give the name of a file.")
+    if not target.parent.is_dir():
+        raise InputError(f"The folder {Path(path).parent} does not exist. Create it first.")
+    if "b" not in mode:
+        open_kwargs.setdefault("encoding", "utf-8")
+    partial = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")
+    try:
+        with open(partial, mode, **open_kwargs) as file:
+            if target.exists():
+                shutil.copymode(target, partial)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def progress(iterable: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:
+    """Pass the items through, with a progress bar on standard error if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield from iterable
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    bar = Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        # Rich would send the results to its own console, which is standard error.
+        redirect_stdout=sys.stdout.isatty(),
+    )
+    with bar:
+        yield from bar.track(iterable, total=total, description=description)

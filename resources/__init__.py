@@ -1,0 +1,1 @@
+"""The trained scorers and a sample text, installed as `fnexpand_resources`."""
