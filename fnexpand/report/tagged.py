@@ -1,0 +1,86 @@
+"""A text with its frames marked, as one HTML page that needs no other file."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+Record = Mapping[str, Any]
+Piece = tuple[str, str, Iterable[Record]]
+
+_MARK = Markup('<mark class="{}" data-tags="{}">{}</mark>')
+_LABEL = Markup('<button class="label {}" id="t{}" data-record="{}">{}</button>')
+_SHOWN = ("lu", "status", "frame", "confidence", "anomaly_score", "candidates")
+
+
+def render(texts: Iterable[Piece]) -> Iterator[str]:
+    """Yield the page bit by bit, holding one piece of text at a time.
+
+    Each piece is a source's name, a text, and the `tag` records whose offsets index that text.
+    Consecutive pieces with one source are one document.
+    """
+    environment = Environment(
+        loader=PackageLoader("fnexpand.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    marker = _Marker()
+    documents = (
+        (source, ((marker.mark(text, records), text.endswith("\n")) for _, text, records in pieces))
+        for source, pieces in groupby(texts, key=lambda piece: piece[0])
+    )
+    return environment.get_template("tagged.html").generate(documents=documents, totals=marker)
+
+
+@dataclass
+class _Marker:
+    """Marks texts, and counts what it marked for the summary that ends the page."""
+
+    statuses: Counter[str] = field(default_factory=Counter)
+    frames: Counter[str] = field(default_factory=Counter)
+
+    def mark(self, text: str, records: Iterable[Record]) -> Markup:
+        """Cut the text wherever a target starts or ends, since HTML's elements cannot overlap.
+
+        Each stretch names the tags that cover it, and a label follows the last part of each.
+        """
+        tags = dict(enumerate(records, start=self.statuses.total()))
+        starts: defaultdict[int, set[int]] = defaultdict(set)
+        ends: defaultdict[int, set[int]] = defaultdict(set)
+        for number, record in tags.items():
+            self.statuses[record["status"]] += 1
+            if record["frame"]:
+                self.frames[record["frame"]] += 1
+            for start, end in record["offsets"]:
+                starts[start].add(number)
+                ends[end].add(number)
+
+        parts: list[Markup] = []
+        covering: set[int] = set()
+        done = 0
+        for cut in sorted({*starts, *ends, len(text)}):
+            if covering:
+                statuses = " ".join(sorted({tags[number]["status"] for number in covering}))
+                numbers = " ".join(map(str, sorted(covering)))
+                parts.append(_MARK.format(statuses, numbers, text[done:cut]))
+            else:
+                parts.append(escape(text[done:cut]))
+            parts.extend(
+                _label(number, tags[number])
+                for number in sorted(ends[cut])
+                if cut == max(end for _, end in tags[number]["offsets"])
+            )
+            covering = (covering - ends[cut]) | starts[cut]
+            done = cut
+        return Markup().join(parts)
+
+
+def _label(number: int, record: Record) -> Markup:
+    shown = json.dumps({key: record[key] for key in _SHOWN}, separators=(",", ":"))
+    return _LABEL.format(record["status"], number, shown, record["frame"] or "anomalous")
