@@ -1,16 +1,25 @@
-"""A proposed lexical unit, and a frame drafted for anomalous ones."""
+"""A proposed lexical unit, a frame drafted for anomalous ones, and a file's worth of both."""
 
+import hashlib
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from functools import cached_property
+from typing import Any, Literal
 
 from fnexpand.records import Candidate, Example, Neighbour, Status
 
 Decision = Literal["", "accept", "reject"]
 
+DEFAULT_MAX_EXAMPLES = 5
+NO_DEFINITION = "A definition is needed."
+
 
 @dataclass(frozen=True)
 class Proposal:
-    """One sense of a word. Users edit `lu`, `frame`, `definition` and `decision`."""
+    """One sense of a word. Users edit `lu`, `frame`, `definition` and `decision`.
+
+    `evidence` holds the sums that a later run adds to, and `extra` the user's own columns.
+    """
 
     id: str
     lu: str
@@ -25,11 +34,16 @@ class Proposal:
     neighbours: list[Neighbour] = field(default_factory=list)
     examples: tuple[Example, ...] = ()
     decision: Decision = ""
+    evidence: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    extra: Mapping[str, Any] = field(default_factory=dict, repr=False)
 
 
 @dataclass(frozen=True)
 class DraftFrame:
-    """A candidate new frame. `members` are proposal IDs, and `parents` the likeliest first."""
+    """A candidate new frame. `members` are proposal IDs, and `parents` the likeliest first.
+
+    A draft that the user has `edited` is never drawn again, nor regains a `removed` member.
+    """
 
     id: str
     name: str
@@ -37,3 +51,55 @@ class DraftFrame:
     members: tuple[str, ...] = ()
     parents: tuple[str, ...] = ()
     decision: Decision = ""
+    edited: bool = False
+    removed: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ProposalFile:
+    """Proposals and their draft frames. A proposal is a member of at most one draft."""
+
+    proposals: Sequence[Proposal] = ()
+    frames: Sequence[DraftFrame] = ()
+
+    @cached_property
+    def by_id(self) -> Mapping[str, Proposal]:
+        return {proposal.id: proposal for proposal in self.proposals}
+
+    @cached_property
+    def draft_of(self) -> Mapping[str, DraftFrame]:
+        """The draft of each proposal that has one, by the proposal's ID."""
+        return {member: frame for frame in self.frames for member in frame.members}
+
+
+def final_frame(proposal: Proposal, draft: DraftFrame | None = None) -> str | None:
+    """The frame that a proposal exports to, if any. `draft` is the one it is a member of."""
+    if proposal.decision == "reject":
+        return None
+    if proposal.frame is None:
+        return draft.name if draft and draft.decision == "accept" else None
+    if proposal.status == "anomalous" and proposal.decision != "accept":
+        return None
+    return proposal.frame
+
+
+def worth(proposal: Proposal) -> float:
+    """How many occurrences the proposal's first candidate is expected to explain."""
+    return proposal.count * proposal.confidence
+
+
+def proposal_id(lu: str, frame: str | None, taken: Container[str] = ()) -> str:
+    """An ID that the same word and frame get in every run, unless it is taken."""
+    return _identifier("p", f"{lu}\t{frame or ''}", taken)
+
+
+def draft_id(name: str, taken: Container[str] = ()) -> str:
+    return _identifier("f", name, taken)
+
+
+def _identifier(letter: str, key: str, taken: Container[str]) -> str:
+    # With a letter in front, no spreadsheet takes it for a number or a date.
+    while True:
+        key = letter + hashlib.sha256(key.encode(errors="replace")).hexdigest()[:12]
+        if key not in taken:
+            return key
