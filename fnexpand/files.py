@@ -1,9 +1,11 @@
-"""Writing a file whole or not at all, and showing the progress of long work."""
+"""Writing a file or a folder whole or not at all, and showing the progress of long work."""
 
 import os
 import secrets
 import shutil
+import stat
 import sys
+import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -40,6 +42,44 @@ def atomic_write(path: StrPath, mode: str = "w", **open_kwargs: Any) -> Iterator
         partial.replace(target)
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def atomic_folder(path: Path, *, keep: Iterable[str] = ()) -> Iterator[Path]:
+    """Give an empty stand-in for the folder `path`, which takes its place once it is complete.
+
+    The entries named in `keep` move over from the folder that is replaced. Whatever the umask,
+    only the owner may write to the result, since NLTK reads no other data.
+    """
+    for parent in reversed(path.parents):
+        if not parent.exists():
+            parent.mkdir(mode=0o755, exist_ok=True)
+    workspace = Path(tempfile.mkdtemp(prefix=f".{path.name}.", dir=path.parent))
+    new, old = workspace / "new", workspace / "old"
+    try:
+        new.mkdir()
+        yield new
+        for entry in (new, *new.rglob("*")):
+            entry.chmod(stat.S_IMODE(entry.stat().st_mode) & ~(stat.S_IWGRP | stat.S_IWOTH))
+        if path.exists():
+            path.rename(old)
+        new.rename(path)
+    finally:
+        # Should this fail in turn, the workspace stays, and the old folder in it.
+        if old.exists() and new.exists():
+            old.rename(path)
+        elif old.exists():
+            for name in keep:
+                (old / name).rename(path / name)
+        shutil.rmtree(workspace, ignore_errors=True)
+
+
+def copy_contents(source: Path, target: Path) -> None:
+    """Copy a folder's files without their links and permissions, which NLTK might refuse."""
+    target.mkdir(exist_ok=True)
+    for entry in source.iterdir():
+        copy = copy_contents if entry.is_dir() else shutil.copyfile
+        copy(entry, target / entry.name)
 
 
 def progress(iterable: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:

@@ -6,6 +6,9 @@ from pathlib import Path
 import platformdirs
 
 from fnexpand.errors import InputError, MissingDataError
+from fnexpand.files import StrPath
+
+FRAMENET_PACKAGE = "framenet_v17"
 
 
 def cache_folder() -> Path:
@@ -15,16 +18,31 @@ def cache_folder() -> Path:
     return folder
 
 
-def framenet_root(path: str | os.PathLike[str] | None = None) -> Path:
+def framenet_root(path: StrPath | None = None) -> Path:
     """The folder of a release or an export: the given one, or else NLTK's FrameNet 1.7."""
-    if path is not None:
-        root = Path(path).expanduser()
-        if not (root / "luIndex.xml").is_file():
-            raise InputError(f"{root} has no luIndex.xml. Give a FrameNet release or an export.")
+    if path is None:
+        root = nltk_corpus(FRAMENET_PACKAGE)
+        if root is None or not (root / "luIndex.xml").is_file():
+            raise MissingDataError.about("FrameNet 1.7")
         return root
+    root = Path(path).expanduser()
+    if not (root / "luIndex.xml").is_file():
+        raise InputError(
+            f"{root} is not a folder with a luIndex.xml. "
+            "Give a FrameNet release, unzipped, or an export."
+        )
+    return root
+
+
+def nltk_corpus(name: str) -> Path | None:
+    """The folder in which NLTK finds a corpus, or else its zip, or else None."""
     import nltk
 
-    try:
-        return Path(nltk.data.find("corpora/framenet_v17").path)
-    except LookupError:
-        raise MissingDataError.about("FrameNet 1.7") from None
+    for resource in (f"corpora/{name}", f"corpora/{name}.zip/{name}/"):
+        try:
+            found = nltk.data.find(resource)
+        except LookupError:
+            continue
+        zipped = isinstance(found, nltk.data.ZipFilePathPointer)
+        return Path(found.zipfile.filename if zipped else found.path)
+    return None
