@@ -24,6 +24,9 @@ _ENDINGS = {
     "adv": _DEGREE,
 }
 _PREFIXES = frozenset({"co", "de", "dis", "mis", "pre", "re", "un"})
+_DERIVED = re.compile(
+    r"\w{3}(?:ing|ed|tion|ment|ness|ity|ism|ist|i[sz]er?|ify|able|ful|less|ish|ous|ally|logy)s?$"
+)
 _TAKES_ES = ("s", "x", "z", "ch", "sh", "o")
 _DOUBLED = re.compile(r"[aeiouy]([b-df-hj-np-tv-xz])\1$")
 #: One syllable that would have doubled its last letter had there been no silent e: hop, hoped.
@@ -90,6 +93,26 @@ class Dictionary:
         """Whether the noun is above all a name, as "japan" and "china" are."""
         common, proper = _frequencies(f"{unaccented(lemma)}.n")
         return proper > common
+
+    def is_only_a_name(self, lemma: str, pos: str) -> bool:
+        """Whether WordNet always gives the word a capital, as it does "london" and "french"."""
+        places = [pos] if self.has(lemma, pos) else PARTS_OF_SPEECH
+        counts = [_frequencies(f"{unaccented(lemma)}.{place}") for place in places]
+        return any(proper for _, proper in counts) and not any(common for common, _ in counts)
+
+    def builds(self, form: str) -> bool:
+        """Whether a new word is made like English ones: "chatbot", "tokenization"."""
+        if _DERIVED.search(form):
+            return True
+        cuts = ((form[:cut].rstrip("-"), form[cut:]) for cut in range(2, len(form) - 2))
+        return any(
+            (head in _PREFIXES or (len(head) > 3 and self._is_common(head)))
+            and any(map(self._is_common, possible_lemmas(tail, "n")))
+            for head, tail in cuts
+        )
+
+    def _is_common(self, word: str) -> bool:
+        return any(self.frequency(word, pos) for pos in PARTS_OF_SPEECH)
 
     def lemma(self, form: str, pos: str, *, inflected: bool) -> str | None:
         """The form's lemma if the dictionary has one. `inflected` is the tagger's opinion."""

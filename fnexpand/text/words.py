@@ -1,0 +1,111 @@
+"""A tagged Doc as plain words: hyphenated ones joined, addresses and code set apart."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from spacy.attrs import DEP, HEAD, IDX, ORTH, POS, SENT_START, TAG
+from spacy.tokens import Doc
+
+#: The part of speech given to each token of an address or of code.
+CODE = "CODE"
+
+_HYPHENS = ("-", "‐", "‑")
+_CODE = re.compile(
+    r"""```[^`]{0,5000}``` | (?<!`)`[^`'\n]{1,200}`(?!`)
+    | </?[A-Za-z][^<>\n]{0,200}> | &\#?\w{2,8};
+    | (?<!\S)(?=\S*?(?:
+        [_=\\@{}|^~] | ://| :: | -> | \w\((?!s\)) | [a-z]\[  # operators, calls and indices
+        | [A-Za-z0-9]\.[a-z]{2} | /\S*/\w | (?<![^\s("'])(?:--?|[/$\#.])[a-z]  # paths and flags
+        | \b[a-z]/[a-z] | [a-z]/[a-z]\b | \w\*+\w
+    ))\S+""",
+    re.VERBOSE,
+)
+_MAY_BE_CODE = re.compile(r"[`<&_=\\@{}|^~/*#]|[.$:-][a-z>]|\w[(\[]|::")
+_EMPHASIS = re.compile(r"\W*_+[A-Za-z]+_+[^\w(]*")
+
+
+class Word(NamedTuple):
+    """Tokens `first` to `last`. `head` is a token's index, and `dep` is empty without a parser."""
+
+    text: str
+    pos: str
+    tag: str
+    dep: str
+    head: int
+    first: int
+    last: int
+    start: int
+    opens_sentence: bool
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+#: What lies before the first word and after the last, so that every word has two neighbours.
+EDGE = Word("", "PUNCT", "", "", -1, -1, -1, -1, True)
+
+
+def words_of(doc: Doc) -> list[Word]:
+    """The Doc's words between two `EDGE`s. They hold nothing of the Doc or of its vocabulary."""
+    if not len(doc):
+        return [EDGE, EDGE]
+    # Whole columns are several times quicker to read than Token objects.
+    table = doc.to_array([ORTH, POS, TAG, DEP, HEAD, IDX, SENT_START])
+    strings = doc.vocab.strings
+    texts, poses, tags, deps = ([strings[key] for key in row] for row in table[:, :4].T.tolist())
+    steps, starts, opens = table[:, 4:].astype("int64").T.tolist()
+    for start, end in _code(doc.text):
+        for at in range(bisect_right(starts, start) - 1, bisect_left(starts, end)):
+            poses[at] = CODE
+    words = [EDGE]
+    for at, text in enumerate(texts):
+        # A line break does not part a phrase, but an empty line does.
+        if text.isspace() and text.count("\n") < 2:
+            continue
+        opening = opens[at] == 1 or (at > 0 and "\n" in texts[at - 1])
+        word = Word(
+            text, poses[at], tags[at], deps[at], at + steps[at], at, at, starts[at], opening
+        )
+        if words[-1].text in _HYPHENS and _hyphenated(words[-2], words[-1], word):
+            word = _joined(words.pop(-2), words.pop(), word)
+        words.append(word)
+    return [*words, EDGE]
+
+
+def offsets_of(words: Sequence[Word], places: Sequence[int]) -> tuple[tuple[int, int], ...]:
+    """One `[start, end)` pair for each run of neighbouring words."""
+    offsets: list[tuple[int, int]] = []
+    for at in places:
+        start = offsets.pop()[0] if at - 1 in places else words[at].start
+        offsets.append((start, words[at].end))
+    return tuple(offsets)
+
+
+def _code(text: str) -> list[tuple[int, int]]:
+    if not _MAY_BE_CODE.search(text):
+        return []
+    return [match.span() for match in _CODE.finditer(text) if not _EMPHASIS.fullmatch(match[0])]
+
+
+def _hyphenated(left: Word, hyphen: Word, right: Word) -> bool:
+    touching = left.end == hyphen.start and hyphen.end == right.start
+    return touching and left.text[-1:].isalnum() and right.text[0].isalnum()
+
+
+def _joined(left: Word, hyphen: Word, right: Word) -> Word:
+    """One word with the tags of its last part, and the place in the parse of its topmost one."""
+    top = left if left.first <= right.head < right.first else right
+    return Word(
+        left.text + hyphen.text + right.text,
+        CODE if CODE in (left.pos, right.pos) else right.pos,
+        right.tag,
+        top.dep,
+        top.head,
+        left.first,
+        right.last,
+        left.start,
+        left.opens_sentence,
+    )
