@@ -1,0 +1,94 @@
+"""`fnexpand propose`."""
+
+from collections import Counter
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from fnexpand.cli.texts import passages_from, text_options
+from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES
+
+if TYPE_CHECKING:
+    from fnexpand.proposals.gather import Outcome
+    from fnexpand.proposals.records import Proposal
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1)
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    metavar="FILE",
+    help="A .jsonl or .csv file. One that exists is added to, and keeps its decisions and edits.",
+)
+@click.option(
+    "--min-count",
+    type=click.IntRange(min=1),
+    default=1,
+    show_default=True,
+    metavar="N",
+    help="Leave out the senses with fewer occurrences.",
+)
+@click.option(
+    "--max-examples",
+    type=click.IntRange(min=0),
+    default=DEFAULT_MAX_EXAMPLES,
+    show_default=True,
+    metavar="N",
+    help="The sentences to keep for each; 0 keeps your text out of the file.",
+)
+@click.option(
+    "--wordnet", is_flag=True, help="Instead of a text, place WordNet's words that FrameNet lacks."
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Tag on the workers of this Dask scheduler.")
+@text_options
+def propose(
+    paths: tuple[str, ...],
+    output: str,
+    min_count: int,
+    wordnet: bool,
+    encoding: str,
+    text_field: str | None,
+    **options: Any,
+) -> None:
+    """Gather the words of a text that FrameNet lacks into proposed lexical units.
+
+    A PATH is a text file, a .jsonl or .spacy file, a folder of them, or - for standard input.
+    """
+    if wordnet == bool(paths):
+        raise click.UsageError("Give either a PATH or --wordnet.")
+    if wordnet and (min_count > 1 or options["scheduler"] or options["jobs"] > 1):
+        raise click.UsageError("--min-count, --jobs and --scheduler are for texts, not --wordnet.")
+    from fnexpand.proposals.files import check_destination
+    from fnexpand.proposals.gather import propose_into
+
+    where = {name: options[name] for name in ("framenet", "expansion")}
+    check_destination(output, **where)
+    if wordnet:
+        _report(output, propose_into(output, _sweep(options), **where))
+        return
+    with passages_from(paths, encoding, text_field) as passages:
+        from fnexpand.corpus.runs import gather_evidence
+
+        evidence = gather_evidence(passages, **options)
+        _report(output, propose_into(output, evidence, min_count=min_count, **where))
+
+
+def _sweep(options: dict[str, Any]) -> list["Proposal"]:
+    from fnexpand.model.scorer import load_scorer
+    from fnexpand.proposals.sweep import sweep
+
+    where = {name: options[name] for name in ("framenet", "expansion")}
+    scorer = load_scorer(options["model"], device=options["device"], **where)
+    names = ("pos", "anomaly_recall", "max_examples", "batch_size")
+    return sweep(scorer, **{name: options[name] for name in names}, **where)
+
+
+def _report(output: str, outcome: "Outcome") -> None:
+    statuses = Counter(proposal.status for proposal in outcome.file.proposals)
+    click.echo(
+        f"{output}: {statuses.total():,} proposals ({outcome.added:,} new, "
+        f"{outcome.updated:,} updated); {statuses['assigned']:,} assigned, "
+        f"{statuses['anomalous']:,} anomalous; {len(outcome.file.frames):,} draft frames."
+    )

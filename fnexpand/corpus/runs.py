@@ -1,0 +1,67 @@
+"""A whole corpus through the tagger: a map over its blocks and, for proposals, a merge."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial, reduce
+from itertools import chain
+from typing import Any
+
+from fnexpand.corpus.tagger import Tagged, Tagger, blocks
+from fnexpand.corpus.workers import map_in_order
+from fnexpand.errors import InputError
+from fnexpand.files import StrPath
+from fnexpand.proposals import gather
+from fnexpand.proposals.evidence import Evidence
+from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal
+from fnexpand.text.documents import DocumentReader
+from fnexpand.text.passages import Passage
+
+
+def read(
+    paths: StrPath | Iterable[StrPath],
+    *,
+    encoding: str = "utf-8",
+    text_field: str | None = None,
+    on_skip: Callable[[InputError], None] | None = None,
+) -> Iterator[Passage]:
+    """The passages of files and folders, as the commands read them.
+
+    Among several files, an unreadable one goes to `on_skip`, or without it raises `InputError`.
+    """
+    reader = DocumentReader(encoding=encoding, text_field=text_field, on_skip=on_skip)
+    return reader.read([paths] if isinstance(paths, str | os.PathLike) else paths)
+
+
+def tag(passages: Iterable[Passage], **options: Any) -> Iterator[dict[str, Any]]:
+    """The records of `fnexpand tag`, in the order of the text.
+
+    `options` are `jobs`, `scheduler`, `spacy_model` and the component's settings.
+    """
+    return chain.from_iterable(piece.in_document() for piece in tag_passages(passages, **options))
+
+
+def propose(passages: Iterable[Passage], *, min_count: int = 1, **options: Any) -> list[Proposal]:
+    """The proposals of `fnexpand propose`. `options` are `max_examples` and those of `tag`."""
+    evidence = gather_evidence(passages, **options)
+    return gather.propose(evidence, min_count=min_count, framenet=options.get("framenet"))
+
+
+def tag_passages(
+    passages: Iterable[Passage], *, jobs: int = 1, scheduler: str | None = None, **settings: Any
+) -> Iterator[Tagged]:
+    """Every passage, also one with no target."""
+    work = Tagger.configured(**settings).tag
+    return chain.from_iterable(map_in_order(work, blocks(passages), jobs=jobs, scheduler=scheduler))
+
+
+def gather_evidence(
+    passages: Iterable[Passage],
+    *,
+    max_examples: int = DEFAULT_MAX_EXAMPLES,
+    jobs: int = 1,
+    scheduler: str | None = None,
+    **settings: Any,
+) -> Evidence:
+    work = partial(Tagger.configured(**settings).gather, max_examples=max_examples)
+    parts = map_in_order(work, blocks(passages), jobs=jobs, scheduler=scheduler)
+    return reduce(Evidence.merge, parts, Evidence(max_examples))

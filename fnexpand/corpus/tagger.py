@@ -1,0 +1,131 @@
+"""A spaCy pipeline with the component, which tags passages a block at a time in flat memory."""
+
+import gc
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from threading import Lock
+from typing import Any, NamedTuple
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc, Span
+
+from fnexpand.errors import InputError, MissingDataError
+from fnexpand.proposals.evidence import Evidence
+from fnexpand.text.passages import Passage, PlainText
+from spacy_component.settings import Settings
+
+DEFAULT_SPACY_MODEL = "en_core_web_sm"
+
+#: A block, the unit of work, holds about this many characters: a second or two of parsing.
+BLOCK = 60_000
+# The component scores one batch while the next is parsed, so a block has several.
+_BATCHES = 6
+# spaCy's vocabulary and its lemmatiser's cache keep every word they meet. `memory_zone` frees only
+# the first and turns the tokenizer's cache off, so past this many new strings we load afresh.
+_NEW_STRINGS = 50_000
+# A Dask worker runs tasks on several threads, and a pipeline is not safe to share.
+_IN_USE = Lock()
+
+
+class Tagged(NamedTuple):
+    """A passage and its `tag` records, whose offsets count from the passage's start."""
+
+    passage: Passage
+    records: list[dict[str, Any]]
+
+    def in_document(self) -> Iterator[dict[str, Any]]:
+        """The records, with offsets that count from the document's start."""
+        start = self.passage.start
+        for record in self.records:
+            yield record | {"offsets": [[start + a, start + b] for a, b in record["offsets"]]}
+
+
+@dataclass(frozen=True)
+class Tagger:
+    """Small enough to send with each block. The process that gets it loads the pipeline once."""
+
+    spacy_model: str
+    settings: Settings
+
+    @classmethod
+    def configured(cls, *, spacy_model: str = DEFAULT_SPACY_MODEL, **settings: Any) -> "Tagger":
+        return cls(spacy_model, Settings.from_config(settings).anchored())
+
+    def tag(self, block: Sequence[Passage]) -> list[Tagged]:
+        texts = [PlainText(passage.text) for passage in block]
+        key = self.settings.spans_key
+        return [
+            Tagged(passage, [_record(span, passage, text) for span in doc.spans[key]])
+            for passage, text, doc in zip(block, texts, self._parse(texts), strict=True)
+        ]
+
+    def gather(self, block: Sequence[Passage], *, max_examples: int) -> Evidence:
+        docs = self._parse([PlainText(passage.text) for passage in block])
+        evidence = Evidence(max_examples)
+        for doc, passage in zip(docs, block, strict=True):
+            doc._.fn_source = passage.source
+            evidence.add(doc, spans_key=self.settings.spans_key)
+        return evidence
+
+    def _parse(self, texts: Sequence[PlainText]) -> list[Doc]:
+        with _IN_USE:
+            nlp, strings = _load(self)
+            if len(nlp.vocab.strings) > strings + _NEW_STRINGS:
+                del nlp
+                _load.cache_clear()
+                gc.collect()
+                nlp, _ = _load(self)
+            size = math.ceil(len(texts) / _BATCHES)
+            return list(nlp.pipe((text.text for text in texts), batch_size=size))
+
+
+def blocks(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    """The same blocks whoever works on them, since a parse can depend on what shares its batch."""
+    block: list[Passage] = []
+    size = 0
+    for passage in passages:
+        block.append(passage)
+        # A Doc weighs something however short its text.
+        size += max(len(passage.text), 40)
+        if size >= BLOCK:
+            yield block
+            block, size = [], 0
+    if block:
+        yield block
+
+
+@lru_cache(maxsize=1)
+def _load(tagger: Tagger) -> tuple[Language, int]:
+    """The pipeline, and how many strings it starts with."""
+    name = tagger.spacy_model
+    try:
+        nlp = spacy.load(name, exclude=["ner", "fnexpand"])
+    except OSError:
+        if name == DEFAULT_SPACY_MODEL:
+            raise MissingDataError.about(f"The spaCy pipeline {name}") from None
+        raise InputError(
+            f"{name} is neither an installed spaCy pipeline nor the folder of one. "
+            f"If it is one of spaCy's, run `python -m spacy download {name}`."
+        ) from None
+    component: Any = nlp.add_pipe("fnexpand", config=tagger.settings.as_config())
+    component.initialize()
+    return nlp, len(nlp.vocab.strings)
+
+
+def _record(span: Span, passage: Passage, text: PlainText) -> dict[str, Any]:
+    tag = span._
+    offsets = text.locate(tag.fn_offsets)
+    return {
+        "source": passage.source,
+        "text": " ".join(passage.text[start:end] for start, end in offsets),
+        "offsets": offsets,
+        "lu": tag.fn_lu,
+        "status": tag.fn_status,
+        "frame": tag.fn_frame,
+        "confidence": tag.fn_confidence,
+        "anomaly_score": tag.fn_anomaly_score,
+        "candidates": tag.fn_candidates,
+    }

@@ -1,0 +1,240 @@
+"""The pipe that gives each predicate that FrameNet lacks a frame, or calls it anomalous."""
+
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.pipeline import Pipe, Sentencizer
+from spacy.scorer import Scorer as SpanScorer
+from spacy.tokens import Doc, Span
+from spacy.training import Example as GoldExample
+from spacy.util import minibatch
+
+from fnexpand.errors import InputError
+from fnexpand.files import StrPath
+from fnexpand.model.scorer import Scorer, load_scorer
+from fnexpand.records import Assignment, Entry, Example, Pooling
+from fnexpand.text.glossary import read_entries
+from fnexpand.text.predicates import Predicate, PredicateFinder, known_names
+from spacy_component import storage
+from spacy_component.settings import Settings
+
+ANOMALOUS = "ANOMALOUS"
+
+_REQUIRED = {
+    "POS": "parts of speech (from a tagger and an attribute_ruler, or a morphologizer)",
+    "LEMMA": "lemmas (from a lemmatizer)",
+}
+
+
+class Prediction(NamedTuple):
+    """The predicates of each Doc, and the scorer's answers for all of them, end to end."""
+
+    predicates: list[list[Predicate]]
+    assignments: list[Assignment]
+
+
+class FrameTagger(Pipe):
+    """Fills `doc.spans[spans_key]`. The scorer and the lexicon load on first use."""
+
+    def __init__(self, name: str, settings: Settings, located: Settings | None = None) -> None:
+        self.name = name
+        self.settings = settings
+        # The same settings, with the paths at which their files lie on this machine.
+        self._located = located or settings.anchored()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        state = {key: value for key, value in vars(self).items() if key != "_finder"}
+        return type(self), (self.name, self.settings, self._located), state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+
+    @property
+    def frame_scorer(self) -> Scorer:
+        # Asked for each time and never kept, so that a forked process gets one of its own.
+        at = self._located
+        return load_scorer(at.model, framenet=at.framenet, expansion=at.expansion, device=at.device)
+
+    @cached_property
+    def _finder(self) -> PredicateFinder:
+        at = self._located
+        terms = read_entries(at.terms) if at.terms else []
+        return PredicateFinder(known_names(at.framenet, at.expansion), pos=at.pos, terms=terms)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return (*self.frame_scorer.frames, ANOMALOUS)
+
+    @property
+    def hide_labels(self) -> bool:
+        """`nlp.meta` lists labels even midway through loading, before our files are located."""
+        return "_finder" not in vars(self)
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[GoldExample]] | None = None,
+        *,
+        nlp: Language | None = None,
+    ) -> None:
+        """Load everything now, so that a wrong setting shows before the first text."""
+        _ = self._finder, self.frame_scorer
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.set_annotations([doc], self.predict([doc]))
+        return doc
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        """Score each batch on a thread, while the components before this one parse the next."""
+        pending: deque[tuple[list[Doc], list[list[Predicate]], Future[list[Assignment]]]] = deque()
+        on_error = self.get_error_handler()
+
+        def finish() -> list[Doc]:
+            docs, predicates, scoring = pending.popleft()
+            try:
+                self.set_annotations(docs, Prediction(predicates, scoring.result()))
+            except Exception as error:
+                on_error(self.name, self, docs, error)
+                return []
+            return docs
+
+        with ThreadPoolExecutor(1, thread_name_prefix=self.name) as thread:
+            for docs in minibatch(stream, size=batch_size):
+                try:
+                    predicates, entries = self._find(docs)
+                except Exception as error:
+                    on_error(self.name, self, docs, error)
+                    continue
+                # The thread gets plain records alone, since Docs and vocabularies have no locks.
+                pending.append((docs, predicates, thread.submit(self._assign, entries)))
+                if len(pending) > 1:
+                    yield from finish()
+            if pending:
+                yield from finish()
+
+    def predict(self, docs: Sequence[Doc]) -> Prediction:
+        predicates, entries = self._find(docs)
+        return Prediction(predicates, self._assign(entries))
+
+    def set_annotations(self, docs: Sequence[Doc], prediction: Prediction) -> None:
+        pooling = self.frame_scorer.pooling(self.settings.anomaly_recall)
+        answers = iter(prediction.assignments)
+        for doc, predicates in zip(docs, prediction.predicates, strict=True):
+            doc.spans[self.settings.spans_key] = [
+                _span(doc, predicate, answer, pooling)
+                for predicate, answer in zip(predicates, answers, strict=False)
+                if answer.status != "known" or self.settings.include_known
+            ]
+
+    def score(self, examples: Iterable[GoldExample], **kwargs: Any) -> dict[str, Any]:
+        """Precision, recall and F of the labelled spans, against the references' own group."""
+        key = self.settings.spans_key
+        return SpanScorer.score_spans(
+            examples,
+            f"spans_{key}",
+            getter=lambda doc, _: doc.spans.get(key, []),
+            has_annotation=lambda doc: key in doc.spans,
+            allow_overlap=True,
+        )
+
+    def to_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> None:
+        storage.save(Path(path), self.settings, self._located, set(exclude))
+
+    def from_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> "FrameTagger":
+        loaded = storage.load(Path(path), self.settings, self._located, set(exclude))
+        self.settings, self._located = loaded
+        vars(self).pop("_finder", None)
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return storage.pack(self.settings, self._located, set(exclude))
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "FrameTagger":
+        return self.from_disk(storage.unpack(bytes_data), exclude=exclude)
+
+    def _find(self, docs: Sequence[Doc]) -> tuple[list[list[Predicate]], list[Entry]]:
+        with_known = self.settings.include_known or self.settings.new_senses
+        predicates, entries = [], []
+        for doc in docs:
+            _require_annotations(doc)
+            found = [p for p in self._finder.find(doc) if with_known or not p.known]
+            predicates.append(found)
+            entries += _entries(doc, found)
+        return predicates, entries
+
+    def _assign(self, entries: list[Entry]) -> list[Assignment]:
+        if not entries:
+            return []
+        return self.frame_scorer.assign(
+            entries,
+            anomaly_recall=self.settings.anomaly_recall,
+            new_senses=self.settings.new_senses,
+            batch_size=self.settings.batch_size,
+        )
+
+
+def require_english(language: str) -> None:
+    if language != "en":
+        raise InputError(
+            f'fnexpand works on English, and this pipeline\'s language is "{language}". '
+            "Use an English one, such as en_core_web_sm."
+        )
+
+
+def _require_annotations(doc: Doc) -> None:
+    """spaCy does not enforce `requires`, and without these no predicate would ever be found."""
+    words = doc.to_array("IS_ALPHA") > 0
+    # An attribute_ruler annotates a few words by itself, so one that is set proves nothing.
+    missing = [
+        need
+        for name, need in _REQUIRED.items()
+        if 2 * (doc.to_array(name)[words] == 0).sum() > words.sum()
+    ]
+    if missing:
+        raise InputError(
+            f"fnexpand needs {' and '.join(missing)}, which this pipeline has not set. "
+            "Add it last to a whole pipeline, such as en_core_web_sm."
+        )
+
+
+def _entries(doc: Doc, predicates: list[Predicate]) -> Iterator[Entry]:
+    """Each predicate in its sentence, which all the predicates of that sentence share."""
+    if not predicates:
+        return
+    if doc.has_annotation("SENT_START"):
+        starts = [sentence.start_char for sentence in doc.sents]
+    else:
+        guesses = Sentencizer().predict([doc])[0]
+        starts = [token.idx for token, first in zip(doc, guesses, strict=True) if first]
+    text = doc.text
+    bounds = [*starts, len(text)]
+    sentences: dict[tuple[int, int], str] = {}
+    for predicate in predicates:
+        start = bounds[bisect_right(starts, predicate.offsets[0][0]) - 1]
+        end = bounds[bisect_right(starts, predicate.offsets[-1][1] - 1)]
+        if (start, end) not in sentences:
+            sentences[start, end] = text[start:end].rstrip()
+        offsets = tuple((first - start, last - start) for first, last in predicate.offsets)
+        yield Entry(predicate.lu, predicate.definition, (Example(sentences[start, end], offsets),))
+
+
+def _span(doc: Doc, predicate: Predicate, answer: Assignment, pooling: Pooling) -> Span:
+    """A split predicate's span runs from its first part to its last."""
+    span = Span(doc, min(predicate.tokens), max(predicate.tokens) + 1, answer.frame or ANOMALOUS)
+    extensions = span._
+    extensions.fn_lu = predicate.lu
+    extensions.fn_status = answer.status
+    extensions.fn_frame = answer.frame
+    extensions.fn_confidence = answer.confidence
+    extensions.fn_anomaly_score = answer.anomaly_score
+    extensions.fn_candidates = answer.candidates
+    extensions.fn_neighbours = answer.neighbours
+    extensions.fn_offsets = predicate.offsets
+    extensions.fn_definition = predicate.definition
+    extensions.fn_pooling = pooling
+    return span

@@ -1,0 +1,65 @@
+"""The attributes that the component sets on spans and Docs. All are values that msgpack stores."""
+
+from functools import partial
+from typing import Any
+
+from spacy.tokens import Doc, Span
+
+_PLAIN = (
+    "fn_lu",
+    "fn_status",
+    "fn_frame",
+    "fn_confidence",
+    "fn_anomaly_score",
+    "fn_definition",
+    "fn_pooling",
+)
+_LISTS = ("fn_candidates", "fn_neighbours")
+SPAN_EXTENSIONS = (*_PLAIN, *_LISTS, "fn_offsets")
+
+
+def register_extensions() -> None:
+    for name in _PLAIN:
+        Span.set_extension(name, default=None, force=True)
+    for name in _LISTS:
+        Span.set_extension(
+            name, getter=partial(_list, name), setter=partial(_set, name), force=True
+        )
+    Span.set_extension(
+        "fn_offsets", getter=_offsets, setter=partial(_set, "fn_offsets"), force=True
+    )
+    Doc.set_extension("fn_pooling", getter=_pooling, setter=_set_pooling, force=True)
+    Doc.set_extension("fn_source", default="", force=True)
+
+
+def _key(name: str, span: Span) -> tuple[str, str, int, int]:
+    """Where spaCy keeps a plain extension, and so where `Doc.from_docs` and `to_json` look."""
+    return "._.", name, span.start_char, span.end_char
+
+
+def _set(name: str, span: Span, value: Any) -> None:
+    span.doc.user_data[_key(name, span)] = value
+
+
+def _list(name: str, span: Span) -> list[Any] | None:
+    """A list also after DocBin, which gives tuples back."""
+    stored = span.doc.user_data.get(_key(name, span))
+    return None if stored is None else list(stored)
+
+
+def _offsets(span: Span) -> list[list[int]] | None:
+    """Offsets into the span's present Doc, also after it was merged with others or cut out."""
+    if not (stored := _list("fn_offsets", span)):
+        return None
+    moved = span.start_char - stored[0][0]
+    return [[start + moved, end + moved] for start, end in stored]
+
+
+def _pooling(doc: Doc) -> Any:
+    """The scorer's calibration. Each span carries it, since `Doc.from_docs` drops a Doc's own."""
+    stored = doc.user_data.items()
+    return next((v for k, v in stored if v and isinstance(k, tuple) and "fn_pooling" in k), None)
+
+
+def _set_pooling(doc: Doc, value: Any) -> None:
+    doc.user_data["._.", "fn_pooling", None, None] = value
