@@ -3,55 +3,82 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
+from functools import cached_property
 
 from fnexpand.errors import InputError
+from fnexpand.files import StrPath
+from fnexpand.lexicon.locate import framenet_root
+from fnexpand.lexicon.release import Release
 
 # A frame's name is also the name of its XML file.
 _FRAME_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,99}")
 
 
-class FrameNames:
-    """Some frames, found in any letter case and with spaces for underscores."""
+class Frames:
+    """The frames of a release and an expansion, in any letter case and with spaces for `_`.
 
-    def __init__(self, names: Iterable[str]) -> None:
-        self._names = {fold(name): name for name in names}
+    Nothing is read until a name is asked for.
+    """
+
+    def __init__(self, *, framenet: StrPath | None = None, expansion: StrPath | None = None):
+        self._roots = [expansion, framenet] if expansion else [framenet]
+
+    @cached_property
+    def _homes(self) -> dict[str, tuple[str, Release]]:
+        releases = [Release(framenet_root(root)) for root in self._roots]
+        return {fold(name): (name, home) for home in releases for name in home.frame_names}
+
+    @property
+    def names(self) -> list[str]:
+        return sorted(name for name, _ in self._homes.values())
 
     def __contains__(self, typed: str) -> bool:
-        return fold(typed) in self._names
+        return fold(typed) in self._homes
 
-    def add(self, name: str) -> None:
-        self._names[fold(name)] = name
-
-    def find(self, typed: str) -> str:
-        """The frame's own spelling of its name."""
+    def find(self, typed: str, drafts: Iterable[str] = ()) -> str:
+        """The frame's own spelling of its name. It may also be one of the `drafts`."""
+        names = {fold(name): name for name in drafts}
+        if fold(typed) in names:
+            return names[fold(typed)]
         if typed in self:
-            return self._names[fold(typed)]
-        nearest = difflib.get_close_matches(fold(typed)[:100], self._names, n=1, cutoff=0)
-        advice = f" The nearest name is {self._names[nearest[0]]}." if nearest else ""
-        raise InputError(f"There is no frame {typed[:100]!r}.{advice}")
+            return self._homes[fold(typed)][0]
+        names |= {key: name for key, (name, _) in self._homes.items()}
+        nearest = difflib.get_close_matches(fold(typed)[:100], names, n=1, cutoff=0)[0]
+        raise InputError(
+            f"There is no frame {typed[:100]!r}. The nearest name is {names[nearest]}."
+        )
 
-    def unused(self, words: str) -> str:
-        """A valid name made from some words, which none of these frames has."""
-        plain = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode()
-        stem = "_".join(re.findall(r"[A-Za-z][A-Za-z0-9]*", plain))[:80].capitalize() or "Draft"
-        name, number = stem, 1
-        while name in self:
-            number += 1
-            name = f"{stem}_{number}"
+    def find_lexical(self, typed: str, drafts: Iterable[str] = ()) -> str:
+        """As `find`, for a frame that is to take a word."""
+        name = self.find(typed, drafts)
+        if name in self and not self._homes[fold(name)][1].frame(name).lexical:
+            raise InputError(f"{name} is a non-lexical frame and takes no words. Choose another.")
         return name
+
+    def new_name(self, typed: str, drafts: Iterable[str] = ()) -> str:
+        """A user's name for a new frame, in FrameNet's style."""
+        name = "_".join(typed.split())
+        if not _FRAME_NAME.fullmatch(name):
+            raise InputError(
+                f"{typed[:100]!r} cannot name a frame. Start with a letter, and use at most 100 "
+                "of A to Z, digits, hyphens and underscores."
+            )
+        if name in self or fold(name) in map(fold, drafts):
+            raise InputError(f"There is already a frame {name}. Choose another name.")
+        return name[0].upper() + name[1:]
 
 
 def fold(name: str) -> str:
     return "_".join(name.casefold().split())
 
 
-def new_frame_name(typed: str) -> str:
-    """A name for a user's frame, in FrameNet's style."""
-    name = "_".join(typed.split())
-    if not _FRAME_NAME.fullmatch(name):
-        raise InputError(
-            f"{typed[:100]!r} cannot name a frame. Start with a letter, and use at most 100 of "
-            "A to Z, digits, hyphens and underscores."
-        )
-    return name[0].upper() + name[1:]
+def working_name(words: str, taken: Container[str]) -> str:
+    """A valid name made from some words. `taken` holds folded names."""
+    plain = unicodedata.normalize("NFKD", words).encode("ascii", "ignore").decode()
+    stem = "_".join(re.findall(r"[A-Za-z][A-Za-z0-9]*", plain))[:80].capitalize() or "Draft"
+    name, number = stem, 1
+    while fold(name) in taken:
+        number += 1
+        name = f"{stem}_{number}"
+    return name

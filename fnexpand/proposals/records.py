@@ -1,7 +1,7 @@
 """A proposed lexical unit, a frame drafted for anomalous ones, and a file's worth of both."""
 
 import hashlib
-from collections.abc import Container, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -42,7 +42,7 @@ class Proposal:
 class DraftFrame:
     """A candidate new frame. `members` are proposal IDs, and `parents` the likeliest first.
 
-    A draft that the user has `edited` is never drawn again, nor regains a `removed` member.
+    A draft that the user has `edited` is never drawn again.
     """
 
     id: str
@@ -52,7 +52,6 @@ class DraftFrame:
     parents: tuple[str, ...] = ()
     decision: Decision = ""
     edited: bool = False
-    removed: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -83,9 +82,18 @@ def final_frame(proposal: Proposal, draft: DraftFrame | None = None) -> str | No
     return proposal.frame
 
 
+def gathered_name(proposal: Proposal) -> str:
+    """The name under which the proposal's word was found, whatever the user has made of it."""
+    return str(proposal.evidence.get("lu", proposal.lu))
+
+
 def worth(proposal: Proposal) -> float:
     """How many occurrences the proposal's first candidate is expected to explain."""
     return proposal.count * proposal.confidence
+
+
+def by_worth(proposals: Iterable[Proposal]) -> list[Proposal]:
+    return sorted(proposals, key=lambda p: (-worth(p), p.lu, p.id))
 
 
 def proposal_id(lu: str, frame: str | None, taken: Container[str] = ()) -> str:

@@ -1,0 +1,227 @@
+"""Proposal files, as JSON Lines or CSV. Every line of either is one proposal."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fnexpand.errors import InputError
+from fnexpand.files import StrPath, atomic_write
+from fnexpand.proposals import edits, sheets
+from fnexpand.proposals.fields import FIELDS, drafts_in, from_record, text, to_record
+from fnexpand.proposals.names import Frames, fold
+from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile, proposal_id
+from fnexpand.text.limits import MAX_LINE
+from fnexpand.text.tables import column_name, read_lines, read_table
+
+_REQUIRED = ("lu", "frame")
+# JSON allows these inside a string, but many readers take them for the end of a line.
+_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
+
+#: A record, after the words that name its place in a message.
+_Placed = tuple[str, Mapping[str, Any]]
+
+
+def read(
+    path: StrPath,
+    *,
+    framenet: StrPath | None = None,
+    expansion: StrPath | None = None,
+    encoding: str = "utf-8",
+) -> ProposalFile:
+    """Read a proposal file. The frames that a user typed are checked against the lexicon."""
+    frames = Frames(framenet=framenet, expansion=expansion)
+    proposals: dict[str, Proposal] = {}
+    drafts: dict[str, DraftFrame] = {}
+    members: dict[str, list[str]] = {}
+    places: dict[str, str] = {}
+    moves: dict[str, str] = {}
+    for place, record in (_rows if _is_csv(path) else _lines)(Path(path), encoding):
+        with _at(place):
+            proposal = _identified(from_record(record), proposals)
+            proposals[proposal.id], places[proposal.id] = proposal, place
+            written_in = ""
+            for draft, is_member in drafts_in(record):
+                drafts.setdefault(draft.id, draft)
+                if is_member:
+                    members.setdefault(draft.id, []).append(proposal.id)
+                    written_in = draft.name
+            typed = text(record, "draft_frame")
+            if "draft_frame" in record and fold(typed) != fold(written_in):
+                moves[proposal.id] = typed
+
+    file = ProposalFile(
+        list(proposals.values()),
+        [replace(draft, members=tuple(members.get(key, ()))) for key, draft in drafts.items()],
+    )
+    for name in dict.fromkeys(moves.values()):
+        moved = [key for key, typed in moves.items() if typed == name]
+        with _at(places[moved[0]]):
+            file = _moved(file, moved, name, frames)
+    return _with_frames_checked(file, frames, places)
+
+
+def write(path: StrPath, file: ProposalFile) -> None:
+    """Write a file whole or not at all. `Store` is for one that others may be changing."""
+    Writer(path).write(file)
+
+
+class Writer:
+    """Writes one file again and again, and renders only the records that have changed."""
+
+    def __init__(self, path: StrPath) -> None:
+        self._path, self._csv = path, _is_csv(path)
+        self._rendered: dict[str, tuple[object, str]] = {}
+
+    def write(self, file: ProposalFile) -> None:
+        header = sheets.columns(name for proposal in file.proposals for name in proposal.extra)
+        lines = [sheets.header_line(header)] if self._csv else []
+        # Drafts travel in their members' records, and those with none in the first records.
+        empty = [draft for draft in file.frames if not draft.members]
+        for number, proposal in enumerate(file.proposals):
+            parts = proposal, file.draft_of.get(proposal.id), empty[number :: len(file.proposals)]
+            earlier, line = self._rendered.get(proposal.id, (None, ""))
+            if earlier != (parts, header):
+                record = to_record(*parts)
+                line = sheets.row_line(record, header) if self._csv else _json_line(record)
+                self._rendered[proposal.id] = (parts, header), line
+            lines.append(line)
+        try:
+            with atomic_write(self._path, newline="", errors="backslashreplace") as out:
+                out.writelines(lines)
+        except OSError as error:
+            raise InputError(
+                f"{self._path} cannot be written: {error.strerror}. It is as it was. "
+                "If a spreadsheet has it open, close it there."
+            ) from None
+
+
+def is_proposal_file(path: StrPath) -> bool:
+    """Whether a path holds proposals rather than text, which may be JSON Lines too."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".csv", ".jsonl") or not Path(path).is_file():
+        return False
+    if suffix == ".csv":
+        return True
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            first = next(filter(str.strip, iter(lambda: file.readline(MAX_LINE), "")), "")
+        record = _json_record(first)
+    except (InputError, OSError):
+        return False
+    return "text" not in record and all(name in record for name in _REQUIRED)
+
+
+def check_destination(
+    path: StrPath, *, framenet: StrPath | None = None, expansion: StrPath | None = None
+) -> None:
+    """Refuse, before any long work, a path that proposals could not be added to."""
+    _is_csv(path)
+    if Path(path).exists():
+        read(path, framenet=framenet, expansion=expansion)
+    elif not Path(path).parent.is_dir():
+        raise InputError(f"The folder {Path(path).parent} does not exist. Create it first.")
+
+
+def _is_csv(path: StrPath) -> bool:
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".csv", ".jsonl"):
+        raise InputError(f"{path} is not named as a proposal file. End it in .jsonl or .csv.")
+    return suffix == ".csv"
+
+
+def _is_blank(path: Path) -> bool:
+    """A run that proposes nothing leaves JSON Lines without a line."""
+    return path.is_file() and path.stat().st_size == 0
+
+
+def _rows(path: Path, encoding: str) -> Iterator[_Placed]:
+    for row in [] if _is_blank(path) else read_table(path, required=_REQUIRED, encoding=encoding):
+        yield f"{path}, row {row.number}", sheets.row_record(row.cells)
+
+
+def _lines(path: Path, encoding: str) -> Iterator[_Placed]:
+    for number, line in enumerate(
+        [] if _is_blank(path) else read_lines(path, encoding=encoding), 1
+    ):
+        if line.strip():
+            with _at(place := f"{path}, line {number}"):
+                record = _json_record(line)
+                if missing := [name for name in _REQUIRED if name not in record]:
+                    raise InputError(
+                        f"The record has no field {missing[0]}, so it is not a proposal. "
+                        "Give a file that `fnexpand propose` wrote."
+                    )
+            yield place, record
+
+
+def _json_record(line: str) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict):
+        raise InputError("This is not a JSON object. Put each proposal on one line of its own.")
+    return {(n if (n := column_name(k)) in FIELDS else k): value for k, value in record.items()}
+
+
+def _json_line(record: Mapping[str, Any]) -> str:
+    line = json.dumps(record, ensure_ascii=False)
+    return _LINE_ENDS.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def _identified(proposal: Proposal, earlier: Mapping[str, Proposal]) -> Proposal:
+    """A row that the user added gets an ID. So does a copied one, which must not count twice."""
+    if proposal.id and proposal.id not in earlier:
+        return proposal
+    evidence = {} if proposal.id else proposal.evidence
+    return replace(
+        proposal, id=proposal_id(proposal.lu, proposal.frame, earlier), evidence=evidence
+    )
+
+
+def _moved(file: ProposalFile, members: Sequence[str], name: str, frames: Frames) -> ProposalFile:
+    """Follow a name typed under `draft_frame`. One that no draft has makes a new draft."""
+    draft = next((draft.id for draft in file.frames if fold(draft.name) == fold(name)), None)
+    typed = {p.id: p for p in map(file.by_id.__getitem__, members) if p.frame != p.predicted_frame}
+    if name and not draft:
+        file = edits.create_frame(file, name, frames, members=members)
+    else:
+        file = edits.move(file, members, draft)
+    # A frame that the user typed as well still wins.
+    kept = {key: proposal for key, proposal in typed.items() if proposal.frame}
+    return ProposalFile([kept.get(p.id, p) for p in file.proposals], file.frames)
+
+
+def _with_frames_checked(
+    file: ProposalFile, frames: Frames, places: Mapping[str, str]
+) -> ProposalFile:
+    """Every wrong name is reported at once, so that one visit to the spreadsheet mends them."""
+    drafts = [draft.name for draft in file.frames]
+    proposals, faults, typed = [], [], set()
+    for proposal in file.proposals:
+        offered = {None, proposal.predicted_frame, *(c["frame"] for c in proposal.candidates)}
+        if proposal.frame not in offered and len(faults) < 10:
+            try:
+                proposal = replace(
+                    proposal, frame=frames.find_lexical(proposal.frame or "", drafts)
+                )
+                typed.add(proposal.frame)
+            except InputError as error:
+                faults.append(f"{places[proposal.id]}: {error}")
+        proposals.append(proposal)
+    if faults:
+        raise InputError("\n".join(faults))
+    pinned = [replace(d, edited=True) if d.name in typed else d for d in file.frames]
+    return ProposalFile(proposals, pinned)

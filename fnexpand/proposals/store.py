@@ -1,0 +1,58 @@
+"""A proposal file that several threads and processes change, such as `review` and `propose`."""
+
+import hashlib
+import os
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from filelock import FileLock
+
+from fnexpand.files import StrPath
+from fnexpand.lexicon.locate import cache_folder
+from fnexpand.proposals import files
+from fnexpand.proposals.names import Frames
+from fnexpand.proposals.records import ProposalFile
+
+
+class Store:
+    """Each change is made under a lock, to what is on disk at that moment, so none is lost."""
+
+    def __init__(
+        self, path: StrPath, *, framenet: StrPath | None = None, expansion: StrPath | None = None
+    ) -> None:
+        self.path = Path(path)
+        self.frames = Frames(framenet=framenet, expansion=expansion)
+        self._read = lambda: files.read(path, framenet=framenet, expansion=expansion)
+        self._writer = files.Writer(path)
+        self._file = ProposalFile()
+        self._stamp: tuple[int, ...] | None = None
+        self._thread_lock = threading.RLock()
+        # The lock lies in the cache, so that nothing is left beside the user's file.
+        key = hashlib.sha256(os.fsencode(self.path.resolve())).hexdigest()[:16]
+        self._process_lock = FileLock(cache_folder() / f"proposals-{key}.lock")
+
+    def load(self) -> ProposalFile:
+        """The file as it is on disk. It is the same object for as long as that does not change."""
+        with self._thread_lock:
+            stamp = self._stamp_on_disk()
+            if stamp is None or stamp != self._stamp:
+                self._file, self._stamp = self._read(), stamp
+            return self._file
+
+    def update(
+        self, change: Callable[[ProposalFile], ProposalFile], *, create: bool = False
+    ) -> ProposalFile:
+        """Apply a change, and return once the result is on disk."""
+        with self._thread_lock, self._process_lock:
+            file = change(ProposalFile() if create and not self.path.exists() else self.load())
+            self._writer.write(file)
+            self._file, self._stamp = file, self._stamp_on_disk()
+            return file
+
+    def _stamp_on_disk(self) -> tuple[int, ...] | None:
+        try:
+            status = self.path.stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
