@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fnexpand.cli.texts import passages_from, text_options
-from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES
+from fnexpand.cli.texts import passages_from, proposal_options, text_options
 
 if TYPE_CHECKING:
     from fnexpand.proposals.gather import Outcome
@@ -22,22 +21,7 @@ if TYPE_CHECKING:
     metavar="FILE",
     help="A .jsonl or .csv file. One that exists is added to, and keeps its decisions and edits.",
 )
-@click.option(
-    "--min-count",
-    type=click.IntRange(min=1),
-    default=1,
-    show_default=True,
-    metavar="N",
-    help="Leave out the senses with fewer occurrences.",
-)
-@click.option(
-    "--max-examples",
-    type=click.IntRange(min=0),
-    default=DEFAULT_MAX_EXAMPLES,
-    show_default=True,
-    metavar="N",
-    help="The sentences to keep for each; 0 keeps your text out of the file.",
-)
+@proposal_options
 @click.option(
     "--wordnet", is_flag=True, help="Instead of a text, place WordNet's words that FrameNet lacks."
 )
@@ -58,8 +42,8 @@ def propose(
     """
     if wordnet == bool(paths):
         raise click.UsageError("Give either a PATH or --wordnet.")
-    if wordnet and (min_count > 1 or options["scheduler"] or options["jobs"] > 1):
-        raise click.UsageError("--min-count, --jobs and --scheduler are for texts, not --wordnet.")
+    if wordnet and (min_count > 1 or options["scheduler"]):
+        raise click.UsageError("--min-count and --scheduler are for texts, not --wordnet.")
     from fnexpand.proposals.files import check_destination
     from fnexpand.proposals.gather import propose_into
 

@@ -9,9 +9,9 @@ import click
 from fnexpand.cli.options import F, tagger_options
 from fnexpand.errors import InputError
 from fnexpand.files import progress
+from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, ProposalFile
 
 if TYPE_CHECKING:
-    from fnexpand.proposals.records import ProposalFile
     from fnexpand.text.passages import Passage
 
 
@@ -35,6 +35,27 @@ def text_options(command: F) -> F:
         help="How many processes tag the text.",
     )
     return encoding(text_field(jobs(tagger_options(command))))
+
+
+def proposal_options(command: F) -> F:
+    """`min_count` and `max_examples`."""
+    min_count = click.option(
+        "--min-count",
+        type=click.IntRange(min=1),
+        default=1,
+        show_default=True,
+        metavar="N",
+        help="Leave out the senses with fewer occurrences.",
+    )
+    max_examples = click.option(
+        "--max-examples",
+        type=click.IntRange(min=0),
+        default=DEFAULT_MAX_EXAMPLES,
+        show_default=True,
+        metavar="N",
+        help="The sentences to keep for each; 0 keeps your text out of the file.",
+    )
+    return min_count(max_examples(command))
 
 
 @contextmanager
@@ -61,13 +82,12 @@ def passages_from(
 @contextmanager
 def proposals_from(
     paths: Sequence[str], *, encoding: str, text_field: str | None, **options: Any
-) -> Iterator["ProposalFile"]:
+) -> Iterator[ProposalFile]:
     """What `propose` would write to a new file. Skipped files are as in `passages_from`."""
     with passages_from(paths, encoding, text_field) as passages:
         from fnexpand.corpus import propose
         from fnexpand.proposals.drafts import with_drafts
         from fnexpand.proposals.names import Frames
-        from fnexpand.proposals.records import ProposalFile
 
         frames = Frames(framenet=options["framenet"], expansion=options["expansion"])
         yield with_drafts(ProposalFile(propose(passages, **options)), frames)
