@@ -69,7 +69,7 @@ def _entries(name: str) -> Iterator[Entry]:
 def _proposals(
     entries: Sequence[Entry], answers: Sequence[Assignment], max_examples: int
 ) -> Iterator[Proposal]:
-    """A word's senses in one frame are one LU, for which the surest speaks. Anomalies stay apart."""
+    """A word's senses in one frame are one LU, led by the surest. Anomalies stay apart."""
     units: dict[str, list[tuple[Entry, Assignment]]] = defaultdict(list)
     for entry, answer in zip(entries, answers, strict=True):
         if answer.status != "known":
