@@ -22,7 +22,7 @@ from fnexpand.records import Assignment, Entry, Example, Pooling
 from fnexpand.text.glossary import read_entries
 from fnexpand.text.predicates import Predicate, PredicateFinder, known_names
 from spacy_component import storage
-from spacy_component.settings import Settings
+from spacy_component.settings import DEFAULT_SPANS_KEY, Settings
 
 ANOMALOUS = "ANOMALOUS"
 
@@ -123,9 +123,12 @@ class FrameTagger(Pipe):
 
     def set_annotations(self, docs: Sequence[Doc], prediction: Prediction) -> None:
         pooling = self.frame_scorer.pooling(self.settings.anomaly_recall)
+        key = self.settings.spans_key
         answers = iter(prediction.assignments)
         for doc, predicates in zip(docs, prediction.predicates, strict=True):
-            doc.spans[self.settings.spans_key] = [
+            if key != DEFAULT_SPANS_KEY:  # `Doc.from_docs` warns of each value that a Doc has set.
+                doc._.fn_spans_key = key
+            doc.spans[key] = [
                 _span(doc, predicate, answer, pooling)
                 for predicate, answer in zip(predicates, answers, strict=False)
                 if answer.status != "known" or self.settings.include_known

@@ -5,6 +5,8 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
+from spacy_component.settings import DEFAULT_SPANS_KEY
+
 _PLAIN = (
     "fn_lu",
     "fn_status",
@@ -29,6 +31,7 @@ def register_extensions() -> None:
         "fn_offsets", getter=_offsets, setter=partial(_set, "fn_offsets"), force=True
     )
     Doc.set_extension("fn_pooling", getter=_pooling, setter=_set_pooling, force=True)
+    Doc.set_extension("fn_spans_key", default=DEFAULT_SPANS_KEY, force=True)
     Doc.set_extension("fn_source", default="", force=True)
 
 

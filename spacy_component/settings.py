@@ -8,6 +8,8 @@ from typing import Any
 from fnexpand.errors import InputError
 from fnexpand.records import DEFAULT_ANOMALY_RECALL, DEFAULT_MODEL
 
+DEFAULT_SPANS_KEY = "fnexpand"
+
 _PARTS_OF_SPEECH = ("n", "v", "a", "adv")
 _SHIPPED_MODELS = ("fast", "accurate")
 
@@ -19,7 +21,7 @@ class Settings:
     model: str = DEFAULT_MODEL
     framenet: str | None = None
     expansion: str | None = None
-    spans_key: str = "fnexpand"
+    spans_key: str = DEFAULT_SPANS_KEY
     include_known: bool = False
     new_senses: bool = False
     anomaly_recall: float = DEFAULT_ANOMALY_RECALL

@@ -7,7 +7,6 @@ from itertools import chain
 from typing import Any
 
 from fnexpand.corpus.tagger import Tagged, Tagger, blocks
-from fnexpand.corpus.workers import map_in_order
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
 from fnexpand.proposals import gather
@@ -15,6 +14,7 @@ from fnexpand.proposals.evidence import Evidence
 from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal
 from fnexpand.text.documents import DocumentReader
 from fnexpand.text.passages import Passage
+from fnexpand.workers import map_in_order
 
 
 def read(

@@ -9,7 +9,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
+from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.records import Offsets
+from fnexpand.text.lemmas import PARTS_OF_SPEECH, possible_lemmas
 
 #: A paragraph of more characters than this is cut, at a sentence's end where it has one.
 LONGEST_PASSAGE = 10_000
@@ -31,6 +33,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--")
 _UNTIDY = re.compile(
     rf"""(?P<blob>(?<!\S)\S{{{LONGEST_WORD + 1},}})
+    | (?P<hyphen>(?<=\w)-(?=[ \t]*{_BREAK}[ \t]*\w))
     | (?P<joint>(?<=\w-)[ \t]*{_BREAK}[ \t]*(?=\w)|\xad\s*|[\u200b\u2060\ufeff]+)
     | (?P<gap>[\s\x00-\x1f\x7f]{{2,}}|[^\S ]|[\x00-\x1f\x7f]|\A[ ]|[ ]\Z)
     | (?P<letter>\w[\u0300-\u036f]+|[\ufb00-\ufb06])""",
@@ -100,8 +103,28 @@ def _plain(match: re.Match[str]) -> str:
         return unicodedata.normalize("NFKC", match[0])
     if match.lastgroup == "blob":
         return "…"
+    if match.lastgroup == "hyphen":
+        return "" if _divides_a_word(match.string, match.start()) else "-"
     inside = match.start() > 0 and match.end() < len(match.string)
     return " " if match.lastgroup == "gap" and inside else ""
+
+
+def _divides_a_word(text: str, hyphen: int) -> bool:
+    """Whether a line's last hyphen is the typesetter's: "infor-mation", but not "fine-tuned"."""
+    head = re.findall(r"\w+", text[max(0, hyphen - _WIDEST_WRAP) : hyphen])[-1]
+    tail = re.findall(r"\w+|$", text[hyphen : hyphen + _WIDEST_WRAP])[0]
+    return _is_word(head + tail) and not _is_word(f"{head}-{tail}")
+
+
+def _is_word(form: str) -> bool:
+    from spacy.lang.en.stop_words import STOP_WORDS
+
+    wordnet = load_wordnet()
+    return form.lower() in STOP_WORDS or any(
+        f"{lemma}.{pos}" in wordnet
+        for pos in PARTS_OF_SPEECH
+        for lemma in possible_lemmas(form.lower(), pos)
+    )
 
 
 def _paragraphs(chunks: Iterable[str]) -> Iterator[str]:

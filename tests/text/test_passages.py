@@ -43,7 +43,8 @@ def test_each_plain_word_is_located_in_the_written_text(written):
         at = plain.text.index(word, at)
         parts = [written[start:end] for start, end in plain.locate([(at, at + len(word))])]
         if len(word) <= 200 and "…" not in word:
-            assert "".join(PlainText(part).text for part in parts) == word
+            joined = "".join(PlainText(part).text for part in parts)
+            assert joined.replace("-", "") == word.replace("-", "")
         assert all(part == part.strip() for part in parts)
         at += len(word)
 
@@ -69,6 +70,12 @@ def test_a_target_across_a_line_end_has_two_parts():
     plain = PlainText("They spun\r\n  up a server.")
     assert plain.text[5:12] == "spun up"
     assert plain.locate([(5, 12)]) == ((5, 9), (13, 15))
+
+
+def test_a_hyphen_at_a_line_end_stays_only_where_the_word_has_one():
+    plain = PlainText("Infor-\r\nmation fine-\ntuned with-\nout doom-\nscrolling")
+    assert plain.text == "Information fine-tuned without doom-scrolling"
+    assert plain.locate([(0, 11)]) == ((0, 6), (8, 14))
 
 
 def test_a_text_without_line_breaks_is_cut_between_sentences():

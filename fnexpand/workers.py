@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -49,6 +50,8 @@ def _in_processes(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iter
 def _start_process() -> None:
     # The jobs fill the cores between them, and the parent alone answers Ctrl-C.
     os.environ["OMP_NUM_THREADS"] = "1"
+    if torch := sys.modules.get("torch"):  # The user's script was imported before this ran.
+        torch.set_num_threads(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     Thread(target=_end_with_parent, daemon=True).start()
 

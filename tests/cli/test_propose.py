@@ -1,0 +1,70 @@
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+from fnexpand.cli import main
+from fnexpand.proposals import files
+
+
+def run(*arguments, text=None):
+    arguments = ["propose", *map(str, arguments)]
+    return CliRunner().invoke(main, arguments, input=text, catch_exceptions=False)
+
+
+def proposals(path):
+    return {proposal.lu: proposal for proposal in files.read(path).proposals}
+
+
+@pytest.mark.parametrize("name", ["new.jsonl", "new.csv"])
+def test_more_text_adds_to_a_file_and_keeps_its_decisions(tmp_path, name):
+    output = tmp_path / name
+    assert "1 new" in run("-", "-o", output, text="He snarfed\r\nthe cake.").stdout
+    file = files.read(output)
+    (first,) = file.proposals
+    (example,) = first.examples
+    assert (example.text, example.offsets) == ("He snarfed the cake.", ((3, 10),))
+    assert example.source == "-"
+    files.write(output, replace(file, proposals=[replace(first, decision="reject")]))
+
+    run("-", "-o", output, text="She snarfed the bread. They doomscrolled.")
+    after = proposals(output)
+    snarf = after["snarf.v"]
+    assert (snarf.id, snarf.decision, snarf.count) == (first.id, "reject", 2)
+    assert "doomscroll.v" in after
+
+
+def test_rare_words_and_the_text_can_be_kept_out(tmp_path):
+    output = tmp_path / "new.jsonl"
+    text = "He snarfed the cake. She snarfed the cake. They doomscrolled."
+    run("-", "-o", output, "--min-count", 2, "--max-examples", 0, text=text)
+    assert list(proposals(output)) == ["snarf.v"]
+    assert "snarfed the cake" not in output.read_text(encoding="utf-8")
+
+
+def test_the_file_is_written_although_one_text_was_skipped(tmp_path):
+    (tmp_path / "a.txt").write_text("He snarfed the cake.")
+    (tmp_path / "b.txt").write_bytes(b"caf\xe9")
+    result = run(tmp_path, "-o", tmp_path / "new.csv")
+    assert result.exit_code == 1
+    assert "b.txt" in result.stderr
+    assert list(proposals(tmp_path / "new.csv")) == ["snarf.v"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-o", "new.csv"], "either a PATH or --wordnet"),
+        (["-", "--wordnet", "-o", "new.csv"], "either a PATH or --wordnet"),
+        (["--wordnet", "--min-count", "2", "-o", "new.csv"], "for texts"),
+        (["-", "-o", "new.xlsx"], ".csv"),
+        (["-", "-o", "new.csv"], "is empty"),
+        (["-", "-o", "new.csv", "--jobs", "2", "--scheduler", "tcp://127.0.0.1:0"], "not both"),
+    ],
+)
+def test_a_mistake_writes_nothing(tmp_path, monkeypatch, arguments, message):
+    monkeypatch.chdir(tmp_path)
+    result = run(*arguments)
+    assert result.exit_code != 0
+    assert message in result.stderr
+    assert not list(tmp_path.iterdir())
