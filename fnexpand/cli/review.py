@@ -1,0 +1,47 @@
+"""`fnexpand review`."""
+
+import threading
+import webbrowser
+
+import click
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False))
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=0,
+    metavar="N",
+    help="The port to listen on, at 127.0.0.1.  [default: any free one]",
+)
+@click.option("--no-browser", is_flag=True, help="Print the page's address without opening it.")
+@click.option(
+    "--framenet",
+    type=click.Path(exists=True),
+    metavar="DIR",
+    help="The FrameNet release that the proposals are for, if not NLTK's 1.7.",
+)
+@click.option(
+    "--expansion",
+    type=click.Path(exists=True, file_okay=False),
+    metavar="DIR",
+    help="An earlier export, whose frames can be chosen too.",
+)
+def review(
+    file: str, port: int, no_browser: bool, framenet: str | None, expansion: str | None
+) -> None:
+    """Accept, correct and reject proposals in the browser.
+
+    FILE is a .jsonl or .csv file from `fnexpand propose`. Each decision is saved to it at once.
+    """
+    from fnexpand.review.server import create_app, listen
+
+    server = listen(create_app(file, framenet=framenet, expansion=expansion), port)
+    address = f"http://{server.host}:{server.port}/"
+    click.echo(f"Reviewing {click.format_filename(file)} at {address}")
+    click.echo("Each decision is saved as you make it. Press Ctrl+C to stop.")
+    if not no_browser:
+        # Some browsers return only when they are closed.
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    server.serve_forever()

@@ -1,0 +1,134 @@
+"""The review page's server, which answers only its own page on this machine."""
+
+import logging
+import mimetypes
+import secrets
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from flask import Flask, Response, abort, render_template, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+from werkzeug.serving import BaseWSGIServer, make_server
+
+from fnexpand.errors import FnexpandError
+from fnexpand.files import StrPath
+from fnexpand.lexicon.locate import framenet_root
+from fnexpand.lexicon.release import Frame, Release
+from fnexpand.proposals.store import Store
+from fnexpand.review.actions import ACTIONS
+from fnexpand.review.session import Session
+
+_HOSTS = ("127.0.0.1", "localhost")
+_MAX_REQUEST_BYTES = 1 << 20
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def listen(app: Flask, port: int = 0) -> BaseWSGIServer:
+    """Bind the loopback address, on any free port if none is given."""
+    logging.getLogger("werkzeug").setLevel(logging.WARNING)
+    # Browsers run modules only of this type, and Windows' registry may name another.
+    mimetypes.add_type("text/javascript", ".js")
+    return make_server(_HOSTS[0], port, app, threaded=True)
+
+
+def create_app(
+    path: StrPath, *, framenet: StrPath | None = None, expansion: StrPath | None = None
+) -> Flask:
+    """The application for one proposal file. A fault in the file is raised here and now."""
+    store = Store(path, framenet=framenet, expansion=expansion)
+    session = Session(store)
+    roots = [framenet, expansion] if expansion else [framenet]
+    catalogue = _catalogue(*map(framenet_root, roots))
+    app = Flask(__name__)
+    token = _guard(app)
+
+    @app.get("/")
+    def page() -> str:
+        return render_template("review.html", name=store.path.name, token=token)
+
+    @app.get("/theme.css")
+    def theme() -> Response:
+        shared = files("fnexpand.report") / "templates" / "theme.css"
+        return Response(shared.read_bytes(), mimetype="text/css")
+
+    @app.get("/api/frames")
+    def frames() -> ResponseReturnValue:
+        return catalogue
+
+    @app.get("/api/file")
+    def listing() -> ResponseReturnValue:
+        return session.listing(request.args.get("have", ""))
+
+    @app.get("/api/proposal")
+    def proposal() -> ResponseReturnValue:
+        return session.proposal(request.args["id"])
+
+    @app.get("/api/members")
+    def members() -> ResponseReturnValue:
+        return session.members(request.args["id"])
+
+    @app.post(f"/api/<any({', '.join(ACTIONS)}):action>")
+    def edit(action: str) -> ResponseReturnValue:
+        return session.apply(lambda file: ACTIONS[action](file, request.form, store.frames))
+
+    @app.post("/api/undo")
+    def undo() -> ResponseReturnValue:
+        return session.undo(request.form["revision"])
+
+    @app.errorhandler(FnexpandError)
+    def repairable(error: FnexpandError) -> ResponseReturnValue:
+        return {"error": str(error)}, 400
+
+    @app.errorhandler(HTTPException)
+    def refused(error: HTTPException) -> ResponseReturnValue:
+        return {"error": error.description}, error.code or 500
+
+    return app
+
+
+def _guard(app: Flask) -> str:
+    """Keep other web pages out, and give the token that the page must send with each request."""
+    token = secrets.token_urlsafe()
+    app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
+
+    @app.before_request
+    def check() -> None:
+        # A site that points its own name at 127.0.0.1 would pass every other check.
+        if request.host.partition(":")[0] not in _HOSTS:
+            abort(403, "Open this page at 127.0.0.1 or localhost.")
+        if request.origin not in (None, f"http://{request.host}"):
+            abort(403, "Only the review page may use this server.")
+        sent = request.headers.get("X-Token", "").encode()
+        if request.path.startswith("/api/") and not secrets.compare_digest(sent, token.encode()):
+            abort(403, "This page is from an earlier run of fnexpand review. Reload it.")
+
+    @app.after_request
+    def restrict(response: Response) -> Response:
+        response.headers.update(_HEADERS)
+        return response
+
+    return token
+
+
+@cache
+def _catalogue(*roots: Path) -> list[dict[str, Any]]:
+    """Every frame with what it can be searched by. Where an export copies one, the first counts."""
+    frames: dict[str, Frame] = {}
+    units = defaultdict(list)
+    for release in map(Release, roots):
+        frames |= {name: release.frame(name) for name in release.frame_names if name not in frames}
+        for unit in release.units:
+            units[unit.frame].append(unit.name)
+    return [
+        {"name": name, "definition": f.definition, "lexical": f.lexical, "units": units[name]}
+        for name, f in sorted(frames.items())
+    ]

@@ -1,0 +1,90 @@
+"""A proposal file under review: what the page is told of it, and the edits that it may ask for."""
+
+import secrets
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from fnexpand.errors import InputError
+from fnexpand.proposals.records import Proposal, ProposalFile, by_worth
+from fnexpand.proposals.store import Store
+from fnexpand.review.history import Change
+
+_LISTED = ("id", "lu", "status", "frame", "decision", "count", "confidence")
+_SHOWN = (*_LISTED, "anomaly_score", "definition", "candidates", "neighbours", "examples")
+
+Reply = dict[str, Any]
+
+
+class Session:
+    """Shared by all tabs. A revision names a state of the file, so a tab can tell it is behind."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._lock = threading.Lock()
+        self._file, self._revision = store.load(), secrets.token_hex(8)
+        self._changes: dict[str, Change] = {}
+
+    def listing(self, have: str = "") -> Reply:
+        """Every proposal in brief and every draft, unless the tab has this revision already."""
+        with self._lock:
+            file = self._store.load()
+            revision = self._revision_of(file)
+        if revision == have:
+            return {"revision": revision}
+        proposals = _briefs(by_worth(file.proposals))
+        return {"revision": revision, "proposals": proposals, "drafts": _drafts(file)}
+
+    def proposal(self, key: str) -> Reply:
+        if not (proposal := self._store.load().by_id.get(key)):
+            raise InputError("That proposal is no longer in the file.")
+        return _full(proposal)
+
+    def members(self, key: str) -> list[Reply]:
+        file = self._store.load()
+        keys = (member for draft in file.frames if draft.id == key for member in draft.members)
+        return [_full(proposal) for proposal in by_worth(map(file.by_id.__getitem__, keys))]
+
+    def apply(self, edit: Callable[[ProposalFile], ProposalFile]) -> Reply:
+        """Save an edit. The reply has what changed since the `previous` revision."""
+        before = ProposalFile()
+
+        def remember(file: ProposalFile) -> ProposalFile:
+            nonlocal before
+            return edit(before := file)
+
+        with self._lock:
+            after = self._store.update(remember)
+            previous, revision = self._revision_of(before), self._revision_of(after)
+            change = self._changes[revision] = Change.between(before, after)
+        return {
+            "previous": previous,
+            "revision": revision,
+            "proposals": _briefs(after.by_id[key] for key in change.proposals),
+            "drafts": _drafts(after) if change.drafts else None,
+        }
+
+    def undo(self, revision: str) -> Reply:
+        """Take back the edit that made a revision."""
+        if revision not in self._changes:
+            raise InputError("That edit is from before the server started. Change it by hand.")
+        return self.apply(self._changes[revision].undo)
+
+    def _revision_of(self, file: ProposalFile) -> str:
+        if file is not self._file:
+            self._file, self._revision = file, secrets.token_hex(8)
+        return self._revision
+
+
+def _briefs(proposals: Iterable[Proposal]) -> list[Reply]:
+    return [{name: getattr(proposal, name) for name in _LISTED} for proposal in proposals]
+
+
+def _full(proposal: Proposal) -> Reply:
+    return {name: getattr(proposal, name) for name in _SHOWN}
+
+
+def _drafts(file: ProposalFile) -> list[Mapping[str, Any]]:
+    """Those with the most words first, and among equals those whose words are used the most."""
+    uses = {d.id: sum(file.by_id[key].count for key in d.members) for d in file.frames}
+    return [vars(d) for d in sorted(file.frames, key=lambda d: (-len(d.members), -uses[d.id]))]
