@@ -28,7 +28,7 @@ def read_entries(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> li
     entries = []
     for place, fields in records:
         try:
-            entries.append(_entry(fields))
+            entries.append(entry_from_fields(fields))
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
     return entries
@@ -49,7 +49,8 @@ def _json_records(lines: Sequence[str], source: str) -> Iterator[tuple[str, dict
         yield place, {column_name(key): value for key, value in record.items()}
 
 
-def _entry(fields: Mapping[str, object]) -> Entry:
+def entry_from_fields(fields: Mapping[str, object]) -> Entry:
+    """An entry from `lu`, `definition`, and `example`, `examples` or `example_1` and so on."""
     examples = [
         _text(example, name)
         for name, value in fields.items()

@@ -1,8 +1,7 @@
 """Units of several words, and a glossary's terms, matched in any inflection and spelling."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
@@ -36,14 +35,14 @@ class Phrases:
 
     def __init__(self, written: Iterable[tuple[str, Phrase]]) -> None:
         """Each phrase comes with the name under which it is written in a text."""
-        self._phrases: dict[str, list[Phrase]] = defaultdict(list)
-        self._beginnings: set[str] = set()
+        # The beginnings of phrases are keys too, with an empty list.
+        self._phrases: dict[str, list[Phrase]] = {}
         for name, phrase in written:
             pieces = _PIECE.findall(lemma(_POSSESSOR.sub("its", normalise(name))))
             if pieces:
-                *beginnings, whole = accumulate(map(spelling_key, pieces))
-                self._beginnings.update(beginnings)
-                self._phrases[whole].append(phrase)
+                for key in accumulate(map(spelling_key, pieces)):
+                    self._phrases.setdefault(key, [])
+                self._phrases[key].append(phrase)
         self._openings = lru_cache(50_000)(self._opening_keys)
 
     def opens(self, word: Word) -> bool:
@@ -56,32 +55,30 @@ class Phrases:
 
         With `rest`, the phrase goes on from there after its first word.
         """
-        openings = self._openings(words[at].text)
-        if not openings or words[at].pos == CODE:
-            return []
-        found = (
-            match
-            for key, inflected in openings
-            for match in self._extend(words, rest or at + 1, key, inflected)
-        )
-        return sorted(found, key=lambda match: -match[0])
+        found: list[tuple[int, Phrase]] = []
+        paths = self._openings(words[at].text) if words[at].pos != CODE else []
+        end = rest or at + 1
+        while paths:
+            found[:0] = [
+                (end, phrase)
+                for key, inflected in paths
+                for phrase in self._phrases[key]
+                if inflected in ("", phrase.pos)
+            ]
+            if words[end].pos == CODE:
+                break
+            # At most one word of a phrase is inflected.
+            paths = [
+                (key + more, inflected or pos)
+                for more, pos in _keys(words[end].text)
+                for key, inflected in paths
+                if key + more in self._phrases and not (inflected and pos)
+            ]
+            end += 1
+        return found
 
     def _opening_keys(self, text: str) -> list[tuple[str, str]]:
-        return [k for k in _keys(text) if k[0] in self._beginnings or k[0] in self._phrases]
-
-    def _extend(
-        self, words: Sequence[Word], at: int, key: str, inflected: str
-    ) -> Iterator[tuple[int, Phrase]]:
-        for phrase in self._phrases.get(key, ()):
-            if inflected in ("", phrase.pos):
-                yield at, phrase
-        if key in self._beginnings and words[at].pos != CODE:
-            for more, pos in _keys(words[at].text):
-                longer = key + more
-                if not (pos and inflected) and (
-                    longer in self._beginnings or longer in self._phrases
-                ):
-                    yield from self._extend(words, at + 1, longer, inflected or pos)
+        return [(key, pos) for key, pos in _keys(text) if key in self._phrases]
 
 
 def phrase_pos(name: str) -> str:
@@ -93,9 +90,9 @@ def phrase_pos(name: str) -> str:
 def _keys(text: str) -> tuple[tuple[str, str], ...]:
     """What a word may stand for, each with the part of speech that it is then inflected as."""
     form = normalise(text).lower()
-    if len(form) > MAX_NAME or not spelling_key(form):
+    if len(form) > MAX_NAME or not (own := spelling_key(form)):
         return ()
-    keys = [(spelling_key(form), "")]
+    keys = [(own, "")]
     if form in _STANDS_FOR:
         keys.append((_STANDS_FOR[form], ""))
     for pos in ("n", "v"):

@@ -21,7 +21,8 @@ from fnexpand.text.particles import (
 )
 from fnexpand.text.phrases import Phrase, Phrases, phrase_pos
 from fnexpand.text.readings import Reading, WordReader
-from fnexpand.text.words import Word, offsets_of, words_of
+from fnexpand.text.slots import ARTICLES
+from fnexpand.text.words import CODE, Word, offsets_of, words_of
 
 _OPTIONAL_PARTICLE = re.compile(r"(\w+) \((\w+)\)\.v")
 
@@ -144,7 +145,7 @@ class PredicateFinder:
     def _particle_verbs(self, words: Sequence[Word], at: int, verb: Reading) -> Iterator[_Match]:
         for rest in continuations(words, at):
             particle = words[rest].text.lower()
-            if particle not in PARTICLES:
+            if particle not in PARTICLES or words[rest].pos == CODE:
                 continue
             whole = self._reader.reading(f"{verb.lemma} {particle}", "v")
             listed = particle in ADVERBIAL and self._reader.dictionary.has(whole.lemma, "v")
@@ -172,8 +173,13 @@ def _fits(
     """Whether words that spell a phrase are used as that phrase."""
     word, last, after = words[at], words[end - 1], words[end]
     if phrase.pos != "v":
-        verbal = word.pos == "VERB" and last.pos in ("ADP", "ADV") and phrase.pos in ("n", "a")
-        return not verbal or (phrase.pos == "a" and word.tag == "VBN")
+        if word.pos == "VERB" and last.pos in ("ADP", "ADV") and phrase.pos in ("n", "a"):
+            return phrase.pos == "a" and word.tag == "VBN"
+        if word.text.lower() in ARTICLES and after.pos in ("NOUN", "PROPN"):
+            return False
+        if phrase.pos == "a" and word.pos in ("ADP", "DET"):
+            return after.tag != "TO" and after.pos not in ("ADJ", "NOUN")
+        return phrase.pos != "adv" or not (word.pos == "NOUN" or after.text == "of")
     if end - rest > 1:
         return True
     if not ((first and first.pos == "v") or word.pos == "AUX" or last.pos in ("VERB", "AUX")):
@@ -182,4 +188,4 @@ def _fits(
         return may_be_particle(words, at, rest)
     if rest > at + 1:
         return last.pos != "ADP" and after.pos not in ("NOUN", "ADJ")
-    return True
+    return last.pos != "PRON" or after.pos not in ("ADJ", "DET", "NOUN", "PRON")

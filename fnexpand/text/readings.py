@@ -13,24 +13,32 @@ from spacy.lang.en.lex_attrs import like_num
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from fnexpand.lexicon.names import plain_name
-from fnexpand.text.lemmas import PARTS_OF_SPEECH, Dictionary
-from fnexpand.text.slots import Slot, capital_is_no_name, slot_of
+from fnexpand.text.capitals import is_name, may_be_no_name
+from fnexpand.text.dictionary import Dictionary
+from fnexpand.text.lemmas import PARTS_OF_SPEECH
+from fnexpand.text.neologisms import could_be, guess_lemma, is_noise
+from fnexpand.text.slots import Slot, slot_of
 from fnexpand.text.spellings import Spellings, normalise, unaccented
-from fnexpand.text.words import Word
+from fnexpand.text.words import CODE, Word
 
 _POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "adv"}
+#: FrameNet counts some function words, such as "when" and "another", as adverbs and adjectives.
+_FUNCTION_POS = {"WRB": "adv", "DT": "a", "PDT": "a"}
 _UNINFLECTED = frozenset({"NN", "NNP", "VB", "VBP", "JJ", "RB"})
 _WORD = re.compile(r"(?=.{2,40}$)[a-z]+(?:[-'][a-z]+)*")
-_UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|(.)\1\1|^(..)\2+.?$|[^aeiouy-]{6}")
-_NUMERAL = re.compile(r"m{0,3}(c[md]|d?c{0,3})(x[cl]|l?x{0,3})(i[xv]|v?i{0,3})")
+_PRONOUN = re.compile(r"(?:body|self|selves|ever)$")
 _CACHED_WORDS = 50_000
 
 
 class Reading(NamedTuple):
+    """`lemma` is spelled as in the text, and `lu` as in the lexicon if that has the word."""
+
     lemma: str
     pos: str
     lu: str
     known: bool
+    #: Whether WordNet or the lexicon has the word in any part of speech.
+    listed: bool
 
 
 class WordReader:
@@ -38,104 +46,165 @@ class WordReader:
         self.spellings = Spellings(known)
         self.dictionary = Dictionary(map(plain_name, known))
         self._capitalised = {name.rpartition(".")[0] for name in known if name[0].isupper()}
-        self._agreed = lru_cache(_CACHED_WORDS)(self._agreed_reading)
+        self._plain = lru_cache(_CACHED_WORDS)(self._plain_reading)
         self._in_slot = lru_cache(_CACHED_WORDS)(self._reading_in_slot)
 
     def read(self, words: Sequence[Word], at: int) -> Reading | None:
         """None for a name, a number, a function word or noise."""
         word = words[at]
-        if word.pos not in _POS and "-" not in word.text:
-            return None
-        return self._agreed(word.text, word.pos, word.tag) or self._doubted(words, at)
+        reading, settled = self._plain(word.text, word.pos, word.tag)
+        if not settled:
+            reading = self._in_context(words, at)
+        if reading is None or reading.known or not self._is_fragment(words, at, reading):
+            return reading
+        return None
 
     def reading(self, lemma: str, pos: str) -> Reading:
         known = self.spellings.known_name(f"{lemma}.{pos}")
-        return Reading(lemma, pos, known or f"{lemma}.{pos}", known is not None)
+        listed = bool(known) or self.dictionary.has_any(lemma)
+        return Reading(lemma, pos, known or f"{lemma}.{pos}", bool(known), listed)
 
-    def _agreed_reading(self, text: str, upos: str, tag: str) -> Reading | None:
-        """The reading of a plain word on which the tagger and the dictionary agree."""
-        if upos not in _POS or upos == "PROPN" or not (text.isalpha() and text.islower()):
-            return None
+    def _plain_reading(self, text: str, upos: str, tag: str) -> tuple[Reading | None, bool]:
+        """The reading that needs no neighbours, and whether there is no more to say."""
+        form, dictionary = normalise(text).lower(), self.dictionary
+        if text in self._capitalised and upos != CODE:
+            for pos in (_POS.get(upos, "n"), "n"):
+                if dictionary.in_lexicon(form, pos) and upos not in ("AUX", "VERB"):
+                    return self.reading(form, pos), True
+        if upos == CODE or not _WORD.fullmatch(unaccented(form)):
+            return None, True
+        if upos not in _POS:
+            pos = _FUNCTION_POS.get(tag, "")
+            if dictionary.in_lexicon(form, pos):
+                return self.reading(form, pos), True
+            return None, not self._may_be_mistagged(form, upos)
         pos = _POS[upos]
-        lemma = self.dictionary.lemma(text, pos, inflected=tag not in _UNINFLECTED)
-        if lemma is None or (tag in ("VBN", "VBG") and self.dictionary.has(text, "a")):
-            return None
+        participle = tag in ("VBN", "VBG") and dictionary.has(form, "a")
+        if upos == "PROPN" or text != form or "-" in form or participle:
+            return None, False
+        lemma = dictionary.lemma(form, pos, inflected=tag not in _UNINFLECTED)
+        if lemma is None:
+            return None, False
         reading = self.reading(lemma, pos)
-        return reading if reading.known or (len(text) > 3 and self._is_content(reading)) else None
+        if reading.known:
+            return reading, True
+        return reading if self._is_content(reading) else None, len(form) > 3
 
-    def _doubted(self, words: Sequence[Word], at: int) -> Reading | None:
+    def _may_be_mistagged(self, form: str, upos: str) -> bool:
+        """Whether a word that the tagger takes for a function word cannot well be one."""
+        if form in STOP_WORDS or upos in ("AUX", "NUM", "INTJ") or _PRONOUN.search(form):
+            return False
+        dictionary = self.dictionary
+        if "-" in form or not dictionary.has_any(form):
+            return len(form) > 7 and upos not in ("ADP", "SCONJ")
+        modifies = dictionary.has(form, "a") or dictionary.has(form, "adv")
+        return len(form) > 4 and not modifies and (upos == "X" or dictionary.has(form, "v"))
+
+    def _in_context(self, words: Sequence[Word], at: int) -> Reading | None:
         word = words[at]
-        if word.pos == "CODE":
+        capital = not word.text.islower()
+        if capital and not may_be_no_name(words, at):
             return None
         slot = slot_of(words, at)
         reading = self._in_slot(word.text, word.pos, word.tag, slot)
-        if reading is None or word.text.islower():
-            return reading
-        if reading.known and reading.lemma.capitalize() in self._capitalised:
-            return reading
-        return reading if capital_is_no_name(words, at, reading.pos, self.dictionary) else None
-
-    def _reading_in_slot(self, text: str, upos: str, tag: str, slot: Slot) -> Reading | None:
-        text = normalise(text)
-        form = text.lower()
-        if text in self._capitalised and (as_noun := self.reading(form, "n")).known:
-            return as_noun
-        plainly_cased = text.isupper() or text[1:] == form[1:]
-        if not (_WORD.fullmatch(unaccented(form)) and plainly_cased):
-            return None
-        pos = self._part_of_speech(form, upos, tag, slot)
-        inflected = tag not in _UNINFLECTED if pos == _POS.get(upos) != "n" else True
-        if pos == "a" and tag not in ("JJR", "JJS"):
-            inflected = False
-        lemma = self.dictionary.lemma(form, pos, inflected=inflected)
-        if lemma is None:
-            plural = tag in ("NNS", "NNPS") or not form.endswith(("us", "is", "ics"))
-            lemma = self.dictionary.guess(form, pos, inflected=plural if pos == "n" else inflected)
-        reading = self.reading(lemma, pos)
-        if reading.known:
-            return reading
-        if not self._is_content(reading) or (len(form) <= 3 and slot is Slot.UNIT):
-            return None
-        if not self.dictionary.has_any(lemma) and upos == "PROPN":
-            return reading if slot is not Slot.OPEN or self.dictionary.builds(lemma) else None
+        if reading and capital:
+            named = is_name(words, at, reading.lemma, reading.pos, slot, self.dictionary)
+            return None if named else reading
         return reading
 
-    def _part_of_speech(self, form: str, upos: str, tag: str, slot: Slot) -> str:
-        dictionary = self.dictionary
+    def _reading_in_slot(self, text: str, upos: str, tag: str, slot: Slot) -> Reading | None:
+        text, dictionary = normalise(text), self.dictionary
+        form = text.lower()
+        if not (text.isupper() or text[1:] == form[1:]):
+            return None
+        if form.endswith("in") and not dictionary.has_any(form):
+            form += "g" * bool(dictionary.lemma(f"{form}g", "v"))  # "thinkin'"
         tagged = _POS.get(upos, "n")
-        lemmas = {pos: dictionary.lemma(form, pos, inflected=True) for pos in PARTS_OF_SPEECH}
-        counts = {pos: dictionary.frequency(lemma, pos) for pos, lemma in lemmas.items() if lemma}
-        participle = form.endswith(("ed", "ing")) or tag in ("VBN", "VBG")
-        if "-" in form:
-            if slot is Slot.MODIFIER and not ("n" in counts and "a" not in counts):
-                return "a"
-            if slot is Slot.NOUN and tagged != "a":
-                return "n"
-        if tagged == "v" and participle and dictionary.has(form, "a"):
-            return "a" if slot is Slot.MODIFIER or "v" not in counts else "v"
-        if slot is Slot.VERB and (tagged not in counts or (upos == "PROPN" and "v" in counts)):
-            return "v" if tagged != "adv" else tagged
-        if tagged in counts and (upos != "PROPN" or slot is Slot.NOUN):
-            return tagged
-        if not counts:
-            if participle and slot is Slot.OPEN and tagged == "n":
-                return "v"
-            return "n" if slot is Slot.NOUN and tagged == "v" and not participle else tagged
-        # A word in a new part of speech, as in "she friended me" and "the asks".
-        if tagged == "v" and participle and not dictionary.has_any(form):
-            return "v"
-        if upos == "NOUN" and slot is Slot.NOUN and not participle:
-            return "n"
-        return max(counts, key=lambda pos: (pos == "n" and upos == "PROPN", counts[pos]))
+        pos = _part_of_speech(form, upos, tag, slot, dictionary)
+        inflected = tag not in _UNINFLECTED if pos == tagged else pos in ("n", "v")
+        if pos == "n" and upos == "PROPN":
+            inflected = not form.endswith(("us", "is"))
+        lemma = dictionary.lemma(form, pos, inflected=inflected)
+        reading = self.reading(
+            lemma or guess_lemma(form, pos, dictionary, inflected=inflected), pos
+        )
+        if reading.known:
+            return reading
+        abbreviation = len(form) <= 3 and (slot is Slot.UNIT or (upos == "PROPN" and not lemma))
+        return reading if self._is_content(reading) and not abbreviation else None
 
     def _is_content(self, reading: Reading) -> bool:
         """Whether a word that the lexicon lacks is worth an entry."""
-        lemma, dictionary = reading.lemma, self.dictionary
-        parts = lemma.split("-")
-        if lemma in STOP_WORDS and (reading.pos != "v" or not dictionary.has(lemma, "v")):
+        lemma, pos, dictionary = reading.lemma, reading.pos, self.dictionary
+        first, *others = lemma.split("-")
+        if len(lemma) < 3 or like_num(first) or dictionary.is_only_a_name(lemma, pos):
             return False
-        if like_num(parts[0]) or dictionary.is_only_a_name(lemma, reading.pos):
+        if lemma in STOP_WORDS:
+            return pos in ("n", "v") and dictionary.frequency(lemma, pos) > 1
+        if dictionary.has(lemma, pos) and len(lemma) > 4:
+            return True
+        if others and (
+            any(map(like_num, others)) or (len(first) > 3 and dictionary.is_only_a_name(first, "n"))
+        ):
             return False
-        if dictionary.has(lemma, reading.pos):
-            return len(lemma) > 2 and not (len(lemma) < 5 and _UNSPEAKABLE.search(lemma))
-        return len(lemma) > 2 and not (_UNSPEAKABLE.search(lemma) or _NUMERAL.fullmatch(lemma))
+        # "Newly-formed" is a phrase, whoever wrote it with a hyphen.
+        phrase = bool(others) and first.endswith("ly") and dictionary.has(first, "adv")
+        return not (phrase or is_noise(lemma, pos, dictionary))
+
+    def _is_fragment(self, words: Sequence[Word], at: int, reading: Reading) -> bool:
+        """Whether a word is only a piece of a contraction, a fixed adverb, a rate or a name."""
+        before, word, after = words[at - 1 : at + 2]
+        if after.first == word.last + 1 and after.start == word.end and after.text.isalpha():
+            return True
+        if before.text == "per" and words[at - 2].pos == "NUM":
+            return True
+        dictionary, pair = self.dictionary, f"{before.text} {word.text}"
+        if before.pos == "ADP" and dictionary.has(pair.lower(), "adv"):
+            return True
+        if reading.listed or reading.lemma != word.text:
+            return False
+        # "Wanna go", "Lactobacillus casei", "ad hoc".
+        helps = word.pos == "VERB" and after.tag == "VB"
+        epithet = word.pos == before.pos == "PROPN" and before.text.istitle() and word.dep != "dobj"
+        return helps or epithet or dictionary.has_any(pair.lower())
+
+
+def _part_of_speech(form: str, upos: str, tag: str, slot: Slot, dictionary: Dictionary) -> str:
+    tagged = _POS.get(upos, "n")
+    lemmas = {pos: dictionary.lemma(form, pos) for pos in PARTS_OF_SPEECH}
+    counts = {pos: dictionary.frequency(lemma, pos) for pos, lemma in lemmas.items() if lemma}
+    participle = form.endswith(("ed", "ing")) or tag in ("VBN", "VBG")
+    if slot is Slot.VERB and tagged != "adv":
+        return tagged if tagged in counts and upos in ("NOUN", "ADJ") else "v"
+    if "-" in form and slot in (Slot.MODIFIER, Slot.NOUN):
+        if slot is Slot.NOUN:
+            return "a" if tagged == "a" and "n" not in counts else "n"
+        return "n" if list(counts) == ["n"] else "a"
+    if tagged == "v" and participle and dictionary.has(form, "a"):
+        return "a" if _is_adjectival(form, lemmas["v"], slot, dictionary) else "v"
+    if tagged in counts and (upos != "PROPN" or slot is Slot.NOUN):
+        return tagged
+    if not counts:
+        if participle and tagged == "n" and slot is Slot.OPEN and not form.endswith("eed"):
+            return "v"
+        if tagged == "v" and slot in (Slot.MODIFIER, Slot.NOUN):
+            return "a" if participle and slot is Slot.MODIFIER else "n"
+        return tagged if could_be(form, tagged, dictionary) else "n"
+    # A word in a new part of speech, as in "was ghosted" and "the asks".
+    if tagged == "v" and participle and not dictionary.has_any(form):
+        return "v"
+    if upos == "NOUN" and slot is Slot.NOUN and not participle:
+        return "n"
+    if upos == "PROPN" and "n" in counts and counts["n"] >= counts.get("v", 0) * (form[-1] == "s"):
+        return "n"
+    return max(counts, key=counts.__getitem__)
+
+
+def _is_adjectival(form: str, verb: str | None, slot: Slot, dictionary: Dictionary) -> bool:
+    """A participle that is also an adjective is read as the one that the lexicon has."""
+    adjective_known = dictionary.in_lexicon(form, "a")
+    if verb is None:
+        return True
+    if slot is Slot.MODIFIER:
+        return adjective_known or not dictionary.in_lexicon(verb, "v")
+    return slot is Slot.STATE and adjective_known and not dictionary.in_lexicon(verb, "v")

@@ -3,57 +3,45 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
-from fnexpand.text.lemmas import Dictionary
 from fnexpand.text.words import Word
 
+ARTICLES = frozenset({"a", "an", "the"})
 _SUBJECTS = frozenset({"i", "we", "he", "she", "they"})
-_OBJECTS = frozenset({"me", "us", "him", "her", "them", "it", "this", "these"})
-_ARTICLES = frozenset({"a", "an", "the"})
+_OPENS_OBJECT = ARTICLES | {"me", "us", "him", "her", "them", "it", "this", "these"}
 _OPENERS = frozenset("\"“‘'(:.!?*•-–—>[") | {"", "``", "--"}
-_NOMINAL = ("NOUN", "PROPN")
+_NOMINAL = ("NOUN", "PROPN", "ADJ")
 
 
 class Slot(Enum):
-    VERB = auto()  # they ... ; will ... ; ... the order
-    NOUN = auto()  # the ... is
-    MODIFIER = auto()  # a ... man
-    UNIT = auto()  # 5 ...
+    VERB = auto()  # they _; will _; _ the order
+    NOUN = auto()  # the _ is
+    MODIFIER = auto()  # a _ man
+    STATE = auto()  # is _ in
+    UNIT = auto()  # 5 _
     OPEN = auto()
 
 
 def slot_of(words: Sequence[Word], at: int) -> Slot:
     before, word, after = words[at - 1 : at + 2]
     previous, following = before.text.lower(), after.text.lower()
+    if previous in ARTICLES or before.tag in ("PRP$", "JJ"):
+        return Slot.MODIFIER if after.pos in _NOMINAL else Slot.NOUN
+    if previous in _SUBJECTS or before.tag == "MD" or previous == "please":
+        return Slot.VERB
+    if before.tag == "TO" and after.pos in (*_NOMINAL, "PRON", "DET", "NUM"):
+        return Slot.VERB
+    if following in _OPENS_OBJECT or after.tag == "PRP$":
+        subject = before.pos in ("NOUN", "PROPN") and word.text.endswith("ed")
+        if word.pos == "VERB" or subject or opens(words, at):
+            return Slot.VERB
+    if word.dep == "amod":
+        return Slot.MODIFIER
     if before.pos == "NUM":
         return Slot.UNIT
-    if previous in _ARTICLES or before.tag in ("PRP$", "JJ"):
-        return Slot.MODIFIER if after.pos in (*_NOMINAL, "ADJ") else Slot.NOUN
-    if previous in _SUBJECTS or before.tag in ("MD", "TO") or previous == "please":
-        return Slot.VERB
-    takes_object = following in _ARTICLES or following in _OBJECTS or after.tag == "PRP$"
-    if takes_object and (word.pos == "VERB" or _opens(words, at) or word.text.endswith("ed")):
-        return Slot.VERB
-    return Slot.MODIFIER if word.dep == "amod" else Slot.OPEN
+    stative = word.tag == "VBN" and following != "by" and previous not in ("has", "have", "had")
+    return Slot.STATE if stative else Slot.OPEN
 
 
-def capital_is_no_name(words: Sequence[Word], at: int, pos: str, dictionary: Dictionary) -> bool:
-    """Whether a word owes its capital to its place or to emphasis."""
-    before, word, after = words[at - 1 : at + 2]
-    form = word.text.lower()
-    lemma = dictionary.lemma(form, pos, inflected=True)
-    opening = _opens(words, at)
-    if lemma is None:
-        return opening and (pos == "v" or (word.pos != "PROPN" and dictionary.builds(form)))
-    if word.pos == "PROPN":
-        return opening and not _is_name(after) and (pos != "n" or lemma != form)
-    if pos == "n" and dictionary.names_something(lemma):
-        return False
-    return opening or pos in ("v", "adv") or not (_is_name(before) or _is_name(after))
-
-
-def _opens(words: Sequence[Word], at: int) -> bool:
+def opens(words: Sequence[Word], at: int) -> bool:
+    """Whether any word would have a capital here."""
     return words[at].opens_sentence or words[at - 1].text in _OPENERS
-
-
-def _is_name(word: Word) -> bool:
-    return word.pos == "PROPN" and word.text[0].isupper()

@@ -2,28 +2,31 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from spacy.attrs import DEP, HEAD, IDX, ORTH, POS, SENT_START, TAG
+from spacy.attrs import DEP, HEAD, IDX, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.tokens import Doc
 
 #: The part of speech given to each token of an address or of code.
 CODE = "CODE"
 
 _HYPHENS = ("-", "‐", "‑")
-_CODE = re.compile(
-    r"""```[^`]{0,5000}``` | (?<!`)`[^`'\n]{1,200}`(?!`)
-    | </?[A-Za-z][^<>\n]{0,200}> | &\#?\w{2,8};
-    | (?<!\S)(?=\S*?(?:
-        [_=\\@{}|^~] | ://| :: | -> | \w\((?!s\)) | [a-z]\[  # operators, calls and indices
-        | [A-Za-z0-9]\.[a-z]{2} | /\S*/\w | (?<![^\s("'])(?:--?|[/$\#.])[a-z]  # paths and flags
-        | \b[a-z]/[a-z] | [a-z]/[a-z]\b | \w\*+\w
-    ))\S+""",
+_MARKED_UP = re.compile(
+    r"```[^`]{0,5000}```|`(?<!``)[^`'\n]{1,200}`(?!`)|</?[A-Za-z][^<>\n]{0,200}>|&#?\w{2,8};"
+)
+#: A sign inside a run of characters that makes all of the run an address or code.
+_SIGN = re.compile(
+    r"""[_=\\@{}|^~] | ://| :: | ->
+    | \((?<=\w\()(?!s\)) | \[(?<=[a-z]\[) | \*(?<=\w\*)\w   # f(x), a[i], f*g
+    | \.(?<=\w\.)[a-z]{2} | /[^\s/]{1,99}/\w                # os.path, usr/local/bin
+    | /(?<=\b[a-z]/)[a-z] | /(?<=[a-z]/)[a-z]\b             # c/o
+    | [-/$\#.](?<![^\s("'].)-?[a-z]                         # --flag, /etc, $var, #tag
+    """,
     re.VERBOSE,
 )
-_MAY_BE_CODE = re.compile(r"[`<&_=\\@{}|^~/*#]|[.$:-][a-z>]|\w[(\[]|::")
-_EMPHASIS = re.compile(r"\W*_+[A-Za-z]+_+[^\w(]*")
+_SPACE = re.compile(r"\s")
+_EMPHASIS = re.compile(r"\W*_[A-Za-z]+_[^\w(]*")
 
 
 class Word(NamedTuple):
@@ -53,11 +56,13 @@ def words_of(doc: Doc) -> list[Word]:
     if not len(doc):
         return [EDGE, EDGE]
     # Whole columns are several times quicker to read than Token objects.
-    table = doc.to_array([ORTH, POS, TAG, DEP, HEAD, IDX, SENT_START])
-    strings = doc.vocab.strings
-    texts, poses, tags, deps = ([strings[key] for key in row] for row in table[:, :4].T.tolist())
-    steps, starts, opens = table[:, 4:].astype("int64").T.tolist()
-    for start, end in _code(doc.text):
+    table = doc.to_array([ORTH, POS, TAG, DEP, HEAD, IDX, SENT_START, SPACY])
+    columns = table[:, :4].T.tolist()
+    strings = {key: doc.vocab.strings[key] for key in set().union(*columns)}
+    texts, poses, tags, deps = ([strings[key] for key in column] for column in columns)
+    steps, starts, opens, spaces = table[:, 4:].astype("int64").T.tolist()
+    whole = "".join([text + " " * space for text, space in zip(texts, spaces, strict=True)])
+    for start, end in _code(whole):
         for at in range(bisect_right(starts, start) - 1, bisect_left(starts, end)):
             poses[at] = CODE
     words = [EDGE]
@@ -84,10 +89,17 @@ def offsets_of(words: Sequence[Word], places: Sequence[int]) -> tuple[tuple[int,
     return tuple(offsets)
 
 
-def _code(text: str) -> list[tuple[int, int]]:
-    if not _MAY_BE_CODE.search(text):
-        return []
-    return [match.span() for match in _CODE.finditer(text) if not _EMPHASIS.fullmatch(match[0])]
+def _code(text: str) -> Iterator[tuple[int, int]]:
+    yield from (match.span() for match in _MARKED_UP.finditer(text))
+    end = 0
+    while sign := _SIGN.search(text, end):
+        start = sign.start()
+        while start > end and not text[start - 1].isspace():
+            start -= 1
+        space = _SPACE.search(text, sign.start())
+        end = space.start() if space else len(text)
+        if not _EMPHASIS.fullmatch(text, start, end):
+            yield start, end
 
 
 def _hyphenated(left: Word, hyphen: Word, right: Word) -> bool:
