@@ -51,10 +51,8 @@ def atomic_folder(path: Path, *, keep: Iterable[str] = ()) -> Iterator[Path]:
     The entries named in `keep` move over from the folder that is replaced. Whatever the umask,
     only the owner may write to the result, since NLTK reads no other data.
     """
-    for parent in reversed(path.parents):
-        if not parent.exists():
-            parent.mkdir(mode=0o755, exist_ok=True)
-    workspace = Path(tempfile.mkdtemp(prefix=f".{path.name}.", dir=path.parent))
+    make_folder(path.parent)
+    workspace = Path(tempfile.mkdtemp(".partial", f".{path.name}.", path.parent))
     new, old = workspace / "new", workspace / "old"
     try:
         new.mkdir()
@@ -72,6 +70,13 @@ def atomic_folder(path: Path, *, keep: Iterable[str] = ()) -> Iterator[Path]:
             for name in keep:
                 (old / name).rename(path / name)
         shutil.rmtree(workspace, ignore_errors=True)
+
+
+def make_folder(path: Path) -> None:
+    """Make a folder and its missing parents, none of them writable by others."""
+    for folder in (*reversed(path.parents), path):
+        if not folder.exists():
+            folder.mkdir(mode=0o755, exist_ok=True)
 
 
 def copy_contents(source: Path, target: Path) -> None:

@@ -1,11 +1,28 @@
 """The real data that the tests share. Each part is loaded once, when a test first asks for it."""
 
+import re
+import shutil
+from itertools import accumulate
 from pathlib import Path
 
 import pytest
+from lxml import etree
 
+from fnexpand.files import atomic_folder, copy_contents
 from fnexpand.lexicon.locate import framenet_root
 from fnexpand.lexicon.release import Release
+from fnexpand.proposals.records import Proposal, proposal_id
+from fnexpand.records import Example
+
+SCHEMAS = {
+    "frameIndex.xml": "frameIndex",
+    "luIndex.xml": "luIndex",
+    "fulltextIndex.xml": "fulltextIndex",
+    "frRelation.xml": "frameRelations",
+    "semTypes.xml": "semTypes",
+    "frame/*.xml": "frame",
+    "lu/*.xml": "lexUnit",
+}
 
 
 @pytest.fixture(scope="session")
@@ -35,3 +52,80 @@ def shared():
     if not folder.is_dir():
         pytest.skip(f"{folder} is absent")
     return folder
+
+
+@pytest.fixture
+def make_proposal():
+    """Makes an undecided proposal. Its example is `text`, with the target `[in brackets]`."""
+
+    def make(lu="snarf.v", frame="Ingestion", text="He [snarfed] the cake.", **changes):
+        pieces = re.split(r"[\[\]]", text)
+        bounds = list(accumulate(map(len, pieces)))
+        offsets = tuple(zip(bounds[:-1:2], bounds[1::2], strict=True))
+        fields = {
+            "id": proposal_id(lu, frame),
+            "lu": lu,
+            "status": "assigned" if frame else "anomalous",
+            "frame": frame,
+            "predicted_frame": frame,
+            "confidence": 0.8,
+            "anomaly_score": 0.1 if frame else 0.9,
+            "count": 1,
+            "definition": "eat greedily",
+            "examples": (Example("".join(pieces), offsets, "notes.txt"),) if text else (),
+        }
+        return Proposal(**fields | changes)
+
+    return make
+
+
+@pytest.fixture
+def open_export(release, monkeypatch):
+    """Validates a folder against the release's schemas, and opens it with NLTK's own reader."""
+    import nltk
+    from nltk.corpus.reader import FramenetCorpusReader
+
+    def open_folder(folder):
+        for pattern, name in SCHEMAS.items():
+            schema = etree.XMLSchema(file=str(release.root / "schema" / f"{name}.xsd"))
+            files = list(folder.glob(pattern))
+            assert files, pattern
+            for file in files:
+                schema.assertValid(etree.parse(str(file)))
+        monkeypatch.setattr(nltk.data, "path", [*nltk.data.path, str(folder)])
+        return FramenetCorpusReader(str(folder), [])
+
+    return open_folder
+
+
+@pytest.fixture(scope="session")
+def small_release(release, tmp_path_factory):
+    """The release cut down to two frames, with two LUs each. Tests must not change it."""
+    kept = {"Ingestion": ("devour.v", "tuck.v"), "Ingest_substance": ("snort.v", "toke.n")}
+    units = {unit.id for unit in release.units if unit.name in kept.get(unit.frame, ())}
+    belongs = {
+        "frame": lambda e: e.get("name") in kept,
+        "relatedFrame": lambda e: e.text in kept,
+        "frameRelation": lambda e: (
+            {e.get("superFrameName"), e.get("subFrameName")} <= {None, *kept}
+        ),
+        "lexUnit": lambda e: int(e.get("ID")) in units,
+        "lu": lambda e: int(e.get("ID")) in units,
+        "corpus": lambda e: False,
+    }
+    root = tmp_path_factory.mktemp("releases") / "small"
+    with atomic_folder(root) as new:
+        for name in ("frame", "lu"):
+            (new / name).mkdir()
+        copy_contents(release.root / "schema", new / "schema")
+        for file in ("README.txt", "semTypes.xml", *(f"lu/lu{number}.xml" for number in units)):
+            shutil.copyfile(release.root / file, new / file)
+        indexes = ("frameIndex.xml", "luIndex.xml", "frRelation.xml", "fulltextIndex.xml")
+        for file in (*indexes, *(f"frame/{name}.xml" for name in kept)):
+            tree = etree.parse(str(release.root / file))
+            for name, test in belongs.items():
+                for element in tree.findall(f".//{{*}}{name}"):
+                    if not test(element):
+                        element.getparent().remove(element)
+            tree.write(str(new / file), encoding="UTF-8", xml_declaration=True)
+    return root

@@ -5,11 +5,27 @@ from typing import Any, TypeVar
 
 import click
 
+from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES
 from fnexpand.records import DEFAULT_ANOMALY_RECALL, DEFAULT_MODEL
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 PARTS_OF_SPEECH = ("n", "v", "a", "adv")
+
+model_option = click.option(
+    "--model",
+    default=DEFAULT_MODEL,
+    show_default=True,
+    metavar="NAME|DIR",
+    help="The scorer: fast, accurate, or a folder from `fnexpand train`.",
+)
+spacy_model_option = click.option(
+    "--spacy-model",
+    default="en_core_web_sm",
+    show_default=True,
+    metavar="NAME",
+    help="The spaCy pipeline that parses the text.",
+)
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -41,13 +57,7 @@ def format_option(*extra: str) -> Callable[[F], F]:
 def scorer_options(command: F) -> F:
     """The settings `model`, `framenet`, `expansion`, `anomaly_recall` and `device`."""
     return _together(
-        click.option(
-            "--model",
-            default=DEFAULT_MODEL,
-            show_default=True,
-            metavar="NAME|DIR",
-            help="The scorer: fast, accurate, or a folder from `fnexpand train`.",
-        ),
+        model_option,
         click.option(
             "--framenet",
             type=click.Path(exists=True),
@@ -78,13 +88,7 @@ def tagger_options(command: F) -> F:
     """The scorer's settings, `spacy_model`, and the rest of the component's settings."""
     return _together(
         scorer_options,
-        click.option(
-            "--spacy-model",
-            default="en_core_web_sm",
-            show_default=True,
-            metavar="NAME",
-            help="The spaCy pipeline that parses the text.",
-        ),
+        spacy_model_option,
         click.option(
             "--include-known", is_flag=True, help="Also give FrameNet's own words their frames."
         ),
@@ -110,5 +114,27 @@ def tagger_options(command: F) -> F:
             show_default=True,
             metavar="N",
             help="How much to score at a time.",
+        ),
+    )(command)
+
+
+def proposal_options(command: F) -> F:
+    """`min_count` and `max_examples`, for gathering a text's words into proposals."""
+    return _together(
+        click.option(
+            "--min-count",
+            type=click.IntRange(min=1),
+            default=1,
+            show_default=True,
+            metavar="N",
+            help="Leave out the senses with fewer occurrences in the text.",
+        ),
+        click.option(
+            "--max-examples",
+            type=click.IntRange(min=0),
+            default=DEFAULT_MAX_EXAMPLES,
+            show_default=True,
+            metavar="N",
+            help="The sentences to keep for each sense; 0 keeps your text out.",
         ),
     )(command)

@@ -9,6 +9,8 @@ import click
 
 #: The columns take their widths from this many rows, so that a table streams.
 _MEASURED_ROWS = 200
+#: JSON allows these inside a string, where many readers would split the record.
+_ESCAPED_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 def print_records(
@@ -18,7 +20,8 @@ def print_records(
     if format == "jsonl":
         for record in records:
             # As bytes, since JSON Lines are UTF-8 whatever the terminal's encoding.
-            click.echo(json.dumps(record, ensure_ascii=False).encode(errors="backslashreplace"))
+            line = json.dumps(record, ensure_ascii=False).translate(_ESCAPED_LINE_ENDS)
+            click.echo(line.encode(errors="backslashreplace"))
         return
     rows = ([_cell(record.get(column)) for column in columns] for record in records)
     first = [list(columns), *islice(rows, _MEASURED_ROWS)]

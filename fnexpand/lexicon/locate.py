@@ -6,7 +6,7 @@ from pathlib import Path
 import platformdirs
 
 from fnexpand.errors import InputError, MissingDataError
-from fnexpand.files import StrPath
+from fnexpand.files import StrPath, make_folder
 
 FRAMENET_PACKAGE = "framenet_v17"
 
@@ -14,7 +14,7 @@ FRAMENET_PACKAGE = "framenet_v17"
 def cache_folder() -> Path:
     """The folder for what can be computed again. `FNEXPAND_CACHE` moves it."""
     folder = Path(os.environ.get("FNEXPAND_CACHE") or platformdirs.user_cache_dir("fnexpand"))
-    folder.mkdir(parents=True, exist_ok=True)
+    make_folder(folder)
     return folder
 
 
