@@ -1,0 +1,77 @@
+"""`fnexpand export`."""
+
+from contextlib import AbstractContextManager, nullcontext
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from fnexpand.cli.options import proposal_options
+from fnexpand.cli.texts import proposals_from, text_options
+
+if TYPE_CHECKING:
+    from fnexpand.proposals.records import ProposalFile
+    from fnexpand.writer import Summary
+
+
+@click.command()
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("-o", "--output", required=True, metavar="DIR", help="The folder to write.")
+@click.option("--force", is_flag=True, help="Replace an earlier export in that folder.")
+@click.option("--merged", is_flag=True, help="Write the whole release with the new LUs in it.")
+@click.option("--accepted-only", is_flag=True, help="Leave out the undecided proposals.")
+@proposal_options
+@text_options
+def export(
+    paths: tuple[str, ...],
+    output: str,
+    force: bool,
+    merged: bool,
+    accepted_only: bool,
+    **options: Any,
+) -> None:
+    """Write new LUs as FrameNet XML, from texts or from a proposal file.
+
+    PATH is a text file, a folder of them, or - for standard input; or else one .jsonl or .csv file
+    from `fnexpand propose`, with the decisions made in it.
+    """
+    from fnexpand import writer
+    from fnexpand.proposals import files
+
+    lexicon = {name: options[name] for name in ("framenet", "expansion")}
+    # Tagging may take hours, so whatever can be refused is refused first.
+    writer.check_destination(output, framenet=options["framenet"], force=force)
+    source: AbstractContextManager[ProposalFile]
+    if any(map(files.is_proposal_file, paths)):
+        if len(paths) > 1:
+            raise click.UsageError(
+                "Give texts, or one proposal file alone. `fnexpand propose` adds texts to a file."
+            )
+        origin = click.get_current_context().get_parameter_source
+        for name in sorted(options.keys() - {"encoding", *lexicon}):
+            if origin(name) is ParameterSource.COMMANDLINE:
+                flag = name.replace("_", "-")
+                raise click.UsageError(f"--{flag} is for texts. Give it to `fnexpand propose`.")
+        source = nullcontext(files.read(paths[0], encoding=options["encoding"], **lexicon))
+    elif accepted_only:
+        raise click.UsageError("--accepted-only needs a proposal file, from `fnexpand propose`.")
+    else:
+        source = proposals_from(paths, **options)
+    with source as proposals:
+        summary = writer.export(
+            proposals, output, force=force, merged=merged, accepted_only=accepted_only, **lexicon
+        )
+        _print(summary)
+
+
+def _print(summary: "Summary") -> None:
+    counts = {
+        "proposed LUs": summary.proposed,
+        "accepted LUs": summary.accepted,
+        "new frames": summary.new_frames,
+    }
+    held = ", ".join(f"{what}: {count:,}" for what, count in counts.items() if count)
+    click.echo(f"Exported to {summary.folder} ({held}).")
+    if summary.left_out:
+        reasons = ", ".join(f"{reason}: {count:,}" for reason, count in summary.left_out.items())
+        click.echo(f"Left out, and listed in {summary.folder / 'proposals.csv'} ({reasons}).")

@@ -1,0 +1,142 @@
+"""An export as a folder, which appears whole or not at all."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from fnexpand.errors import InputError
+from fnexpand.files import StrPath, atomic_folder
+from fnexpand.lexicon import manifest
+from fnexpand.lexicon.locate import framenet_root
+from fnexpand.lexicon.manifest import Manifest
+from fnexpand.lexicon.release import Release
+from fnexpand.lexicon.wordnet import CREDIT
+from fnexpand.proposals import files as proposal_files
+from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile
+from fnexpand.writer.lexicon import write_lexicon
+from fnexpand.writer.selection import select
+
+_README = """\
+An expansion of FrameNet Release {version}, made with fnexpand
+
+The lexical units of status Proposed or Accepted were placed in their frames by a program, and
+only the Accepted ones have been reviewed. They, and any frame created by "fnexpand", are not the
+work of the FrameNet project. proposals.csv lists them with the proposals that were left out.
+
+All else is from FrameNet (https://framenet.icsi.berkeley.edu), and is under the licence of that
+release; for 1.7 it is CC BY 3.0. Definitions that say so are from {wordnet}.
+The new example sentences stay under the terms of the texts that they come from.
+"""
+
+
+@dataclass(frozen=True)
+class Summary:
+    """What an export holds. `left_out` counts the other proposals by the reason."""
+
+    folder: Path
+    proposed: int
+    accepted: int
+    new_frames: int
+    left_out: Mapping[str, int]
+
+
+def export(
+    proposals: Iterable[Proposal] | ProposalFile | StrPath,
+    folder: StrPath,
+    *,
+    framenet: StrPath | None = None,
+    expansion: StrPath | None = None,
+    force: bool = False,
+    merged: bool = False,
+    accepted_only: bool = False,
+    frames: Iterable[DraftFrame] = (),
+) -> Summary:
+    """Write proposals, or a proposal file, as a FrameNet that NLTK opens.
+
+    Args:
+        framenet: The release that is expanded; NLTK's 1.7 by default.
+        expansion: An earlier export, if the proposals were assigned to its new frames.
+        force: Replace an earlier export in `folder`.
+        merged: Write the whole release too.
+        accepted_only: Leave out the undecided proposals.
+        frames: Draft frames besides a proposal file's own. The accepted ones are exported.
+    """
+    release = Release(framenet_root(framenet))
+    replaced = check_destination(folder, framenet=release.root, force=force)
+    earlier = Manifest.read(Path(expansion).expanduser(), expands=release) if expansion else None
+    if isinstance(proposals, str | os.PathLike):
+        proposals = proposal_files.read(proposals, framenet=framenet, expansion=expansion)
+    elif not isinstance(proposals, ProposalFile):
+        proposals = ProposalFile(list(proposals))
+    file = ProposalFile(proposals.proposals, [*proposals.frames, *frames])
+
+    selection = select(
+        file,
+        release,
+        accepted_only=accepted_only,
+        earlier_ids=replaced.units if replaced else {},
+        earlier_frames=earlier.frames if earlier else (),
+    )
+    if not selection.units:
+        raise InputError(_nothing_to_export(selection.left_out))
+
+    target = Path(folder).expanduser().resolve()
+    users_own: list[str] = []
+    with atomic_folder(target, keep=users_own) as new:
+        write_lexicon(new, selection, release, merged=merged)
+        _write_readme(new / "README.txt", release)
+        proposal_files.write(new / "proposals.csv", file)
+        written = sorted({manifest.NAME, *os.listdir(new)})
+        units = {unit.proposal: unit.id for unit in selection.units}
+        Manifest(release.version, merged, units, selection.frames, written).write(new)
+        if replaced:
+            users_own += set(os.listdir(target)) - {*replaced.files, *written}
+        elif target.exists():
+            target.rmdir()  # Fails, rather than loses a file, if the folder has filled meanwhile.
+
+    accepted = sum(unit.accepted for unit in selection.units)
+    proposed = len(selection.units) - accepted
+    return Summary(Path(folder), proposed, accepted, len(selection.frames), selection.left_out)
+
+
+def check_destination(
+    folder: StrPath, *, framenet: StrPath | None = None, force: bool = False
+) -> Manifest | None:
+    """Refuse a folder that an export may not take. Return the earlier export in it, if any."""
+    target, root = Path(folder).expanduser().resolve(), framenet_root(framenet).resolve()
+    if target.is_relative_to(root) or root.is_relative_to(target):
+        raise InputError(f"{folder} overlaps the FrameNet release, {root}. Choose another folder.")
+    if not target.exists():
+        return None
+    if not target.is_dir():
+        raise InputError(f"{folder} is a file. Give a new or empty folder.")
+    if Path.cwd().is_relative_to(target):
+        raise InputError(
+            f"An export cannot replace the working folder. Name another than {folder}, or leave it."
+        )
+    if not any(target.iterdir()):
+        return None
+    if not (target / manifest.NAME).is_file():
+        raise InputError(
+            f"{folder} is not empty and is not an earlier export. Give a new or empty folder."
+        )
+    if not force:
+        raise InputError(f"{folder} holds an earlier export. Use --force to replace it.")
+    return Manifest.read(target)
+
+
+def _nothing_to_export(left_out: Mapping[str, int]) -> str:
+    if not left_out:
+        return "There is nothing to export, since there are no proposals."
+    counts = ", ".join(f"{count:,} {reason}" for reason, count in left_out.items())
+    return (
+        f"There is nothing to export ({counts}), and FrameNet's schema needs at least one LU. "
+        "Accept a proposal with a frame in `fnexpand review`, or lower --anomaly-recall."
+    )
+
+
+def _write_readme(path: Path, release: Release) -> None:
+    """Our note, ahead of the release's own where that has been copied."""
+    note = _README.format(version=release.version, wordnet=CREDIT).encode()
+    path.write_bytes(note + b"\n\n" + path.read_bytes() if path.exists() else note)

@@ -1,0 +1,159 @@
+"""Which proposals become LUs, in which frames and under which IDs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from fnexpand.errors import InputError
+from fnexpand.lexicon.manifest import NewFrame
+from fnexpand.lexicon.names import lemma, part_of_speech, plain_name
+from fnexpand.lexicon.release import Release
+from fnexpand.proposals.names import Frames
+from fnexpand.proposals.records import NO_DEFINITION, Proposal, ProposalFile, final_frame
+from fnexpand.records import Example
+from fnexpand.writer.identifiers import Numbering
+from fnexpand.writer.markup import plain_text
+
+_PARTS_OF_SPEECH = "n v a adv prep art avp c ccon idio intj num pron scon".split()  # noqa: SIM905
+
+
+@dataclass(frozen=True)
+class NewUnit:
+    """An LU to write. `proposal` is the ID of the proposal that it stands for."""
+
+    id: int
+    proposal: str
+    name: str
+    frame: str
+    accepted: bool
+    definition: str
+    examples: tuple[Example, ...]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """`left_out` counts the other proposals by the reason."""
+
+    units: list[NewUnit]
+    frames: list[NewFrame]
+    left_out: Counter[str]
+
+
+def select(
+    file: ProposalFile,
+    release: Release,
+    *,
+    accepted_only: bool,
+    earlier_ids: Mapping[str, int],
+    earlier_frames: Sequence[NewFrame],
+) -> Selection:
+    """`earlier_frames` are an expansion's, which the proposals may have been assigned to."""
+    existing = {(plain_name(unit.name), unit.frame) for unit in release.units}
+    groups: dict[tuple[str, str], list[Proposal]] = defaultdict(list)
+    left_out: Counter[str] = Counter()
+    for proposal in file.proposals:
+        frame = final_frame(proposal, file.draft_of.get(proposal.id))
+        if frame is None:
+            left_out["rejected" if proposal.decision == "reject" else "anomalous"] += 1
+        elif accepted_only and proposal.decision != "accept":
+            left_out["undecided"] += 1
+        elif (key := (plain_name(_name(proposal)), frame)) in existing:
+            left_out["already in FrameNet"] += 1
+        else:
+            groups[key].append(proposal)
+
+    ids = Numbering((unit.id for unit in release.units), earlier_ids)
+    # Every proposal is numbered, so that no decision changes which of two equal hashes gives way.
+    numbers = {key: ids[key] for key in sorted(file.by_id)}
+    if len(numbers) < len(file.proposals):
+        raise InputError("Two proposals have the same id. Give each proposal one of its own.")
+    units = [_unit(group, frame, numbers) for (_, frame), group in sorted(groups.items())]
+    names = Frames(framenet=release.root)
+    frames = _new_frames(file, names, earlier_frames, {unit.frame for unit in units})
+    _check_frames(units, file, names, [frame.name for frame in frames])
+    return Selection(units, frames, left_out)
+
+
+def _name(proposal: Proposal) -> str:
+    written = " ".join(plain_text(proposal.lu).split())
+    pos = part_of_speech(written)
+    if pos not in _PARTS_OF_SPEECH or not lemma(written):
+        raise InputError(
+            f"The proposal {proposal.lu!r} needs a word and a part of speech, as in snarf.v."
+        )
+    return f"{written.rpartition('.')[0].strip()}.{pos}"
+
+
+def _unit(group: list[Proposal], frame: str, numbers: Mapping[str, int]) -> NewUnit:
+    """One LU for all proposals of a name and a frame, since a frame holds a name only once."""
+    group = sorted(group, key=lambda p: (p.decision != "accept", p.id))
+    definitions = (plain_text(p.definition).strip() for p in group)
+    examples = (_example(example, p.lu) for p in group for example in p.examples)
+    return NewUnit(
+        id=numbers[group[0].id],
+        proposal=group[0].id,
+        name=_name(group[0]),
+        frame=frame,
+        accepted=group[0].decision == "accept",
+        definition=next((d for d in definitions if d not in ("", NO_DEFINITION)), NO_DEFINITION),
+        examples=tuple(dict.fromkeys(examples)),
+    )
+
+
+def _example(example: Example, lu: str) -> Example:
+    offsets = tuple(sorted((start, end) for start, end in example.offsets))
+    bounds = [0, *(bound for part in offsets for bound in part), len(example.text)]
+    if not offsets or bounds != sorted(bounds) or any(start == end for start, end in offsets):
+        raise InputError(
+            f"An example of {lu} has the offsets {list(map(list, offsets))}, which mark no target "
+            f"in {example.text[:80]!r}. Correct them or remove the example."
+        )
+    return Example(plain_text(example.text), offsets, example.source)
+
+
+def _new_frames(
+    file: ProposalFile, names: Frames, earlier: Sequence[NewFrame], used: set[str]
+) -> list[NewFrame]:
+    """The accepted drafts, and those of an expansion's frames that anything here refers to."""
+    ids = Numbering()
+    frames: dict[str, NewFrame] = {}
+    for draft in sorted((d for d in file.frames if d.decision == "accept"), key=lambda d: d.id):
+        if draft.name != (valid := names.new_name(draft.name, frames)):
+            raise InputError(f"The draft frame {draft.name!r} needs another name, as {valid}.")
+        definition = plain_text(draft.definition).strip() or NO_DEFINITION
+        parent = draft.parents[0] if draft.parents else None
+        frames[draft.name] = NewFrame(ids[draft.id], draft.name, definition, parent)
+
+    inherited = {f.name: f for f in earlier if f.name not in frames and f.name not in names}
+    while wanted := inherited.keys() & (used | {frame.parent for frame in frames.values()}):
+        frames |= {name: inherited.pop(name) for name in sorted(wanted)}
+    return _parents_first(frames, names)
+
+
+def _parents_first(frames: dict[str, NewFrame], names: Frames) -> list[NewFrame]:
+    placed: set[str | None] = {None, *names.names}
+    ordered: list[NewFrame] = []
+    while ready := [f for f in frames.values() if f.parent in placed and f.name not in placed]:
+        ordered += ready
+        placed.update(frame.name for frame in ready)
+    for frame in frames.values():
+        if frame.name not in placed:
+            raise InputError(
+                f"The draft frame {frame.name} has the parent {frame.parent}, which is not a "
+                "frame of FrameNet and does not descend from one. Choose another parent."
+            )
+    return ordered
+
+
+def _check_frames(
+    units: Sequence[NewUnit], file: ProposalFile, names: Frames, new: Sequence[str]
+) -> None:
+    drafts = {draft.name for draft in file.frames if draft.name not in new}
+    for frame, name in {unit.frame: unit.name for unit in units}.items():
+        try:
+            if frame in drafts and frame not in names:
+                raise InputError("That is a draft frame. Accept it, or choose another frame.")
+            if (spelled := names.find_lexical(frame, new)) != frame:
+                raise InputError(f"Spell it {spelled}.")
+        except InputError as error:
+            raise InputError(f"{name} cannot go into the frame {frame}. {error}") from None

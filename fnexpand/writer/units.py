@@ -1,0 +1,112 @@
+"""A new LU in its three places: the index, its frame's file and a file of its own."""
+
+from pathlib import Path
+
+from fnexpand.lexicon.names import lemma, part_of_speech
+from fnexpand.records import Example
+from fnexpand.writer.identifiers import Numbering
+from fnexpand.writer.markup import CREATOR, Element, add, document, save, tag, timestamp
+from fnexpand.writer.selection import NewUnit
+
+STATUSES = {
+    "Proposed": f"LU proposed by {CREATOR}, a program, and not yet reviewed",
+    "Accepted": f"LU proposed by {CREATOR}, a program, and accepted in review",
+}
+
+
+class UnitWriter:
+    """Adds LUs to an index and to their frames, and writes their files into `folder`."""
+
+    def __init__(self, index: Element, folder: Path, lemma_ids: dict[str, int]) -> None:
+        self._index = index
+        self._folder = folder
+        self._lemma_ids = Numbering(earlier=lemma_ids)
+        self._annotation_ids = Numbering()
+        self._created = timestamp()
+        legend = index.findall(tag("legend"))[0]
+        listed = {status.get("name") for status in legend}
+        for status in sorted(STATUSES.keys() - listed):
+            add(legend, "statusType", description=STATUSES[status], name=status)
+
+    def write(self, unit: NewUnit, frame: Element) -> None:
+        status = "Accepted" if unit.accepted else "Proposed"
+        identity = {"ID": unit.id, "name": unit.name, "status": status}
+        pos, count = part_of_speech(unit.name).upper(), len(unit.examples)
+        add(
+            self._index,
+            "lu",
+            **identity,
+            frameName=unit.frame,
+            frameID=frame.get("ID"),
+            hasAnnotation=count > 0,
+            numAnnotInstances=count,
+        )
+
+        entry = add(
+            frame,
+            "lexUnit",
+            **identity,
+            POS=pos,
+            lemmaID=self._lemma_ids[unit.name],
+            cBy=CREATOR,
+            cDate=self._created,
+        )
+        add(entry, "definition", unit.definition)
+        add(entry, "sentenceCount", annotated=count, total=count)
+        _add_lexemes(entry, lemma(unit.name).split(), pos)
+
+        root = document(
+            "lexUnit",
+            **identity,
+            POS=pos,
+            frame=unit.frame,
+            frameID=frame.get("ID"),
+            totalAnnotated=count,
+        )
+        _add_header(root, frame)
+        add(root, "definition", unit.definition)
+        _add_lexemes(root, lemma(unit.name).split(), pos)
+        if unit.examples:
+            corpus = add(root, "subCorpus", name=CREATOR)
+            for example in unit.examples:
+                self._add_sentence(corpus, example, f"{unit.id} {example}")
+        save(root, self._folder / f"lu{unit.id}.xml")
+
+    def _add_sentence(self, corpus: Element, example: Example, key: str) -> None:
+        ids = self._annotation_ids
+        sentence = add(corpus, "sentence", ID=ids[key], externalID=example.source or None)
+        add(sentence, "text", example.text)
+        # NLTK expects the words' tags first, and then every layer of a frame's annotation.
+        tags = add(sentence, "annotationSet", ID=ids[f"tags {key}"], status="UNANN")
+        add(tags, "layer", rank=1, name="PENN")
+        annotation = add(
+            sentence, "annotationSet", ID=ids[f"frame {key}"], status="AUTO", cDate=self._created
+        )
+        target = add(annotation, "layer", rank=1, name="Target")
+        for start, end in example.offsets:
+            add(target, "label", name="Target", start=start, end=end - 1, cBy=CREATOR)
+        for layer in ("FE", "GF", "PT"):
+            add(annotation, "layer", rank=1, name=layer)
+
+
+def _add_header(root: Element, frame: Element) -> None:
+    listed = add(add(root, "header"), "frame")
+    for element in frame.iterfind(tag("FE")):
+        shown = {key: element.get(key) for key in ("name", "abbrev", "fgColor", "bgColor")}
+        add(listed, "FE", **shown, type=element.get("coreType"))
+
+
+def _add_lexemes(parent: Element, words: list[str], pos: str) -> None:
+    """One for each word. A verb's head is its first word, and any other LU's is its last."""
+    head = 1 if pos == "V" else len(words)
+    for order, word in enumerate(words, 1):
+        particle = pos == "V" and order == len(words) == 2
+        add(
+            parent,
+            "lexeme",
+            name=word,
+            POS="AVP" if particle else pos,
+            order=order,
+            headword=order == head and len(words) > 1,
+            breakBefore=particle,
+        )
