@@ -1,0 +1,61 @@
+"""The package as users get it."""
+
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import fnexpand
+
+ROOT = Path(__file__).resolve().parents[1]
+HEAVY = {"torch", "transformers", "onnxruntime", "spacy"}
+
+
+def modules_after(code):
+    script = f"{code}\nimport sys; print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return set(done.stdout.splitlines()[-1].split())
+
+
+def test_help_loads_nothing_heavy():
+    code = "from fnexpand.cli import main; main(['--help'], standalone_mode=False)"
+    loaded = modules_after(code)
+    assert "fnexpand.cli.export" in loaded
+    assert not loaded & {*HEAVY, "nltk", "sklearn"}
+
+
+def test_reading_framenet_loads_no_model():
+    loaded = modules_after("from fnexpand import framenet; framenet.frame('Ingestion')")
+    assert "nltk" in loaded
+    assert not loaded & HEAVY
+
+
+def test_every_public_name_is_there():
+    assert not any(isinstance(getattr(fnexpand, name), type(sys)) for name in fnexpand.__all__)
+    with pytest.raises(AttributeError, match="nonesuch"):
+        fnexpand.nonesuch  # noqa: B018
+
+
+def test_the_wheel_holds_every_module_template_and_resource(tmp_path):
+    packages = {
+        "fnexpand": "fnexpand",
+        "spacy_component": "spacy_component",
+        "resources": "fnexpand_resources",
+    }
+    wanted = set()
+    for folder, package in packages.items():
+        skip = shutil.ignore_patterns("__pycache__", ".*")
+        copy = shutil.copytree(ROOT / folder, tmp_path / folder, ignore=skip)
+        files = filter(Path.is_file, copy.rglob("*"))
+        wanted |= {f"{package}/{file.relative_to(copy).as_posix()}" for file in files}
+    for file in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / file, tmp_path)
+    build = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
+    subprocess.run([sys.executable, "-c", build], cwd=tmp_path, check=True, capture_output=True)
+    (wheel,) = (tmp_path / "dist").iterdir()
+    with zipfile.ZipFile(wheel) as archive:
+        assert {name for name in archive.namelist() if ".dist-info/" not in name} == wanted
