@@ -6,11 +6,11 @@ import signal
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from functools import partial
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from fnexpand.errors import FnexpandError, InputError
 
@@ -38,7 +38,7 @@ def _in_processes(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iter
     # Spawned, since a fork would inherit locks that this process's threads hold.
     pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _start_process)
     try:
-        yield from _windowed(partial(pool.submit, work), items, lambda: jobs)
+        yield from _windowed(lambda item: pool.submit(work, item), items, lambda: jobs)
     except BrokenProcessPool:
         raise FnexpandError(
             "A worker process ended abruptly, perhaps for lack of memory. Give fewer --jobs."
@@ -93,9 +93,10 @@ def _on_cluster(work: Callable[[T], R], items: Iterable[T], address: str) -> Ite
 
 
 def _windowed(
-    submit: Callable[[T], "Future[R]"], items: Iterable[T], workers: Callable[[], int]
-) -> Iterator[R]:
-    pending: deque[Future[R]] = deque()
+    submit: Callable[[T], Any], items: Iterable[T], workers: Callable[[], int]
+) -> Iterator[Any]:
+    """`submit` gives a future: Dask's or the standard library's."""
+    pending: deque[Any] = deque()
     for item in items:
         pending.append(submit(item))
         while len(pending) > 3 * workers():

@@ -104,7 +104,7 @@ class FrameTagger(Pipe):
             return docs
 
         with ThreadPoolExecutor(1, thread_name_prefix=self.name) as thread:
-            for docs in minibatch(stream, size=batch_size):
+            for docs in minibatch(stream, size=batch_size):  # type: ignore[no-untyped-call]
                 try:
                     predicates, entries = self._find(docs)
                 except Exception as error:
@@ -162,7 +162,8 @@ class FrameTagger(Pipe):
 
     def _find(self, docs: Sequence[Doc]) -> tuple[list[list[Predicate]], list[Entry]]:
         with_known = self.settings.include_known or self.settings.new_senses
-        predicates, entries = [], []
+        predicates = []
+        entries: list[Entry] = []
         for doc in docs:
             _require_annotations(doc)
             found = [p for p in self._finder.find(doc) if with_known or not p.known]
@@ -181,7 +182,7 @@ class FrameTagger(Pipe):
         )
 
 
-def require_english(language: str) -> None:
+def require_english(language: str | None) -> None:
     if language != "en":
         raise InputError(
             f'fnexpand works on English, and this pipeline\'s language is "{language}". '

@@ -35,7 +35,7 @@ def register_extensions() -> None:
     Doc.set_extension("fn_source", default="", force=True)
 
 
-def _key(name: str, span: Span) -> tuple[str, str, int, int]:
+def _key(name: str, span: Span) -> Any:
     """Where spaCy keeps a plain extension, and so where `Doc.from_docs` and `to_json` look."""
     return "._.", name, span.start_char, span.end_char
 
@@ -65,4 +65,5 @@ def _pooling(doc: Doc) -> Any:
 
 
 def _set_pooling(doc: Doc, value: Any) -> None:
-    doc.user_data["._.", "fn_pooling", None, None] = value
+    key: Any = ("._.", "fn_pooling", None, None)
+    doc.user_data[key] = value

@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from fnexpand.cli.texts import passages_from, proposal_options, text_options
+from fnexpand.cli.options import proposal_options
+from fnexpand.cli.texts import passages_from, text_options
 
 if TYPE_CHECKING:
     from fnexpand.proposals.gather import Outcome

@@ -9,7 +9,7 @@ import click
 from fnexpand.cli.options import F, tagger_options
 from fnexpand.errors import InputError
 from fnexpand.files import progress
-from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, ProposalFile
+from fnexpand.proposals.records import ProposalFile
 
 if TYPE_CHECKING:
     from fnexpand.text.passages import Passage
@@ -35,27 +35,6 @@ def text_options(command: F) -> F:
         help="How many processes tag the text.",
     )
     return encoding(text_field(jobs(tagger_options(command))))
-
-
-def proposal_options(command: F) -> F:
-    """`min_count` and `max_examples`."""
-    min_count = click.option(
-        "--min-count",
-        type=click.IntRange(min=1),
-        default=1,
-        show_default=True,
-        metavar="N",
-        help="Leave out the senses with fewer occurrences.",
-    )
-    max_examples = click.option(
-        "--max-examples",
-        type=click.IntRange(min=0),
-        default=DEFAULT_MAX_EXAMPLES,
-        show_default=True,
-        metavar="N",
-        help="The sentences to keep for each; 0 keeps your text out of the file.",
-    )
-    return min_count(max_examples(command))
 
 
 @contextmanager

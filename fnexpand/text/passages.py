@@ -31,6 +31,7 @@ _SPACE = re.compile(r"\s+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _UNTIDY = re.compile(
     rf"""(?P<blob>(?<!\S)\S{{{LONGEST_WORD + 1},}})
     | (?P<hyphen>(?<=\w)-(?=[ \t]*{_BREAK}[ \t]*\w))
@@ -72,7 +73,7 @@ class PlainText:
         # For each character of the plain text, the stretch of the written one that it stands for.
         self._starts: list[int] = []
         self._ends: list[int] = []
-        straight = written.translate(_PLAIN_MARKS)
+        straight = _COLOUR.sub(lambda code: " " * len(code[0]), written.translate(_PLAIN_MARKS))
         pieces, at = [], 0
         for match in _UNTIDY.finditer(straight):
             start, end = match.span()

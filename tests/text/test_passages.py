@@ -61,8 +61,8 @@ def test_a_heading_and_posts_on_lines_of_their_own_stay_apart():
     assert plain_passages("\n".join(lines)) == lines
 
 
-def test_curly_quotes_and_decomposed_accents_become_plain():
-    written = unicodedata.normalize("NFD", "“It wasn’t naïve,” he said.")
+def test_curly_quotes_colour_codes_and_decomposed_accents_become_plain():
+    written = unicodedata.normalize("NFD", "“It wasn’t naïve,” \x1b[32mhe said.\x1b[0m")
     assert PlainText(written).text == '"It wasn\'t naïve," he said.'
 
 
