@@ -63,13 +63,14 @@ def _blocks(vectors: Any) -> Iterator[NDArray[np.int64]]:
     from sklearn.cluster import KMeans
     from sklearn.preprocessing import normalize
 
-    size = vectors.shape[0]
+    if not (size := vectors.shape[0]):
+        return
     coarse = np.zeros(size)
     if size > _BLOCK:
         kmeans = KMeans(4 * size // _BLOCK, n_init=1, max_iter=20, random_state=0)
         coarse = kmeans.fit_predict(normalize(vectors))
     # A block that is still too large is cut between rows whose largest features differ.
-    order = np.argsort(np.asarray(vectors.argmax(axis=1)).ravel(), kind="stable") if size else []
+    order = np.argsort(np.asarray(vectors.argmax(axis=1)).ravel(), kind="stable")
     for label in np.unique(coarse):
         rows = order[coarse[order] == label]
         yield from np.array_split(rows, -(-len(rows) // _BLOCK))

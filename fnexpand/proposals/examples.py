@@ -13,8 +13,8 @@ from fnexpand.proposals.fingerprints import fingerprint
 from fnexpand.proposals.records import Proposal
 from fnexpand.records import Example
 
-#: Examples kept for a proposal at most, so that their ratings fit in a spreadsheet's cell.
-_MOST = 200
+#: So many ratings fit in a spreadsheet's cell. Any further examples pass for the user's own.
+_RATINGS = 100
 
 
 def ratings(evidence: Mapping[str, Any]) -> dict[int, tuple[str, float]]:
@@ -47,9 +47,9 @@ def choose(
         for quality, example in best(word.groups[frame].examples, limit):
             if (key := fingerprint(example.text)) not in chosen and key not in deleted:
                 chosen[key], rated[key] = example, (frame, quality)
-    kept = list(chosen)[: min(limit, _MOST)]
+    kept = list(chosen)[:limit]
     stored = [[key, *rated[key]] for key in kept + deleted if key in rated]
-    return tuple(chosen[key] for key in kept), stored
+    return tuple(chosen[key] for key in kept), stored[:_RATINGS]
 
 
 def without_examples(proposal: Proposal) -> Proposal:

@@ -55,7 +55,7 @@ def from_record(record: Mapping[str, Any]) -> Proposal:
             f"The format version is {version}, and this fnexpand reads {FORMAT_VERSION}. "
             "Upgrade it with `pip install --upgrade fnexpand`."
         )
-    evidence = _field(record, "evidence", _evidence, {})
+    evidence: dict[str, Any] = _field(record, "evidence", _evidence, {})
     lu, frame = text(record, "lu"), text(record, "frame") or None
     definition = text(record, "definition")
     check_length(definition, MAX_DEFINITION, "The definition")
@@ -169,7 +169,9 @@ def _drafts(value: Any) -> list[tuple[DraftFrame, bool]]:
     return [
         (
             DraftFrame(
-                *(_string(d[key]) for key in ("id", "name", "definition")),  # type: ignore[arg-type]
+                id=_string(d["id"]),
+                name=_string(d["name"]),
+                definition=_string(d["definition"]),
                 parents=tuple(map(_string, d["parents"])),
                 decision=_DECISIONS[d["decision"]],
                 edited=bool(d["edited"]),

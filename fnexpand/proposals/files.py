@@ -77,6 +77,17 @@ class Writer:
         self._rendered: dict[str, tuple[object, str]] = {}
 
     def write(self, file: ProposalFile) -> None:
+        lines = self.render(file)
+        try:
+            with atomic_write(self._path, newline="", errors="backslashreplace") as out:
+                out.writelines(lines)
+        except OSError as error:
+            raise InputError(
+                f"{self._path} cannot be written: {error.strerror}. It is as it was. "
+                "If a spreadsheet has it open, close it there."
+            ) from None
+
+    def render(self, file: ProposalFile) -> list[str]:
         header = sheets.columns(name for proposal in file.proposals for name in proposal.extra)
         lines = [sheets.header_line(header)] if self._csv else []
         # Drafts travel in their members' records, and those with none in the first records.
@@ -89,14 +100,7 @@ class Writer:
                 line = sheets.row_line(record, header) if self._csv else _json_line(record)
                 self._rendered[proposal.id] = (parts, header), line
             lines.append(line)
-        try:
-            with atomic_write(self._path, newline="", errors="backslashreplace") as out:
-                out.writelines(lines)
-        except OSError as error:
-            raise InputError(
-                f"{self._path} cannot be written: {error.strerror}. It is as it was. "
-                "If a spreadsheet has it open, close it there."
-            ) from None
+        return lines
 
 
 def is_proposal_file(path: StrPath) -> bool:
@@ -209,7 +213,8 @@ def _with_frames_checked(
 ) -> ProposalFile:
     """Every wrong name is reported at once, so that one visit to the spreadsheet mends them."""
     drafts = [draft.name for draft in file.frames]
-    proposals, faults, typed = [], [], set()
+    proposals, typed = [], set()
+    faults: list[str] = []
     for proposal in file.proposals:
         offered = {None, proposal.predicted_frame, *(c["frame"] for c in proposal.candidates)}
         if proposal.frame not in offered and len(faults) < 10:

@@ -18,7 +18,7 @@ _WORD = re.compile(r"[a-z]{3,}")
 # How far a word speaks for a sense, by where it stands.
 _SYNONYM, _RELATIVE, _DISTANT = 1.0, 0.7, 0.35
 # Weights against the log of a sense's frequency.
-_FRAMES, _NEIGHBOURS, _CONTEXT = 4.0, 1.5, 1.0
+_FRAMES, _NEIGHBOURS, _CONTEXT = 8.0, 1.5, 1.5
 
 
 def credited(gloss: str) -> str:

@@ -4,6 +4,7 @@ import hashlib
 import os
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -23,7 +24,7 @@ class Store:
     ) -> None:
         self.path = Path(path)
         self.frames = Frames(framenet=framenet, expansion=expansion)
-        self._read = lambda: files.read(path, framenet=framenet, expansion=expansion)
+        self._read = partial(files.read, path, framenet=framenet, expansion=expansion)
         self._writer = files.Writer(path)
         self._file = ProposalFile()
         self._stamp: tuple[int, ...] | None = None
@@ -35,9 +36,8 @@ class Store:
     def load(self) -> ProposalFile:
         """The file as it is on disk. It is the same object for as long as that does not change."""
         with self._thread_lock:
-            stamp = self._stamp_on_disk()
-            if stamp is None or stamp != self._stamp:
-                self._file, self._stamp = self._read(), stamp
+            if self._refresh():
+                self._writer.render(self._file)  # Now, so that the first decision is quick too.
             return self._file
 
     def update(
@@ -45,10 +45,18 @@ class Store:
     ) -> ProposalFile:
         """Apply a change, and return once the result is on disk."""
         with self._thread_lock, self._process_lock:
-            file = change(ProposalFile() if create and not self.path.exists() else self.load())
+            if self.path.exists() or not create:
+                self._refresh()
+            file = change(self._file)
             self._writer.write(file)
             self._file, self._stamp = file, self._stamp_on_disk()
             return file
+
+    def _refresh(self) -> bool:
+        stamp = self._stamp_on_disk()
+        if stale := stamp is None or stamp != self._stamp:
+            self._file, self._stamp = self._read(), stamp
+        return stale
 
     def _stamp_on_disk(self) -> tuple[int, ...] | None:
         try:

@@ -13,7 +13,8 @@ from fnexpand.proposals.glosses import credited
 from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal, by_worth, proposal_id
 from fnexpand.records import DEFAULT_ANOMALY_RECALL, Assignment, Entry, Example
 from fnexpand.text.entries import find_target
-from fnexpand.text.predicates import PARTS_OF_SPEECH, known_names
+from fnexpand.text.lemmas import PARTS_OF_SPEECH
+from fnexpand.text.predicates import known_names
 from fnexpand.text.spellings import Spellings
 
 if TYPE_CHECKING:

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from fnexpand.proposals import drafts, edits
+from fnexpand.proposals.gather import extended
+from fnexpand.proposals.names import working_name
+
+
+def groups(labels):
+    return {frozenset(np.flatnonzero(labels == label).tolist()) for label in set(labels)}
+
+
+def test_clusters_join_by_their_mean_distance():
+    # 0 and 1 are 0.06 apart. 2 is 0.23 from 1 and 0.5 from 0, so 0.37 from the pair.
+    angles = np.radians([0, 20, 60, 170])
+    vectors = np.column_stack([np.cos(angles), np.sin(angles)])
+    assert len(groups(drafts.cluster(vectors, threshold=0.05))) == 4
+    assert frozenset({0, 1}) in groups(drafts.cluster(vectors, threshold=0.36))
+    assert frozenset({0, 1, 2}) in groups(drafts.cluster(vectors, threshold=0.38))
+    assert [len(drafts.cluster(vectors[:n])) for n in (0, 1)] == [0, 1]
+
+
+@pytest.mark.parametrize("kind", [np.asarray, csr_array])
+def test_more_rows_than_a_block_keep_their_clusters(kind):
+    rng = np.random.default_rng(0)
+    truth = rng.integers(40, size=2500)
+    vectors = np.eye(40)[truth] + 0.2 * np.eye(40)[rng.integers(40, size=2500)]
+    assert groups(drafts.cluster(kind(vectors), threshold=0.3)) == groups(truth)
+
+
+def test_a_parent_near_all_members_comes_before_one_near_a_single_member():
+    members = [
+        [{"frame": frame, "probability": 0.7}, {"frame": "Shared", "probability": 0.2}]
+        for frame in "ABC"
+    ]
+    assert drafts.likely_parents(members) == ("Shared", "A", "B", "C")
+
+
+def test_like_anomalies_make_a_draft_and_a_lone_one_does_not(file, ids):
+    [draft] = file.frames
+    assert draft.members == (ids["retweet.v"], ids["subtweet.v"], ids["livestream.v"])
+    assert (draft.name, draft.parents) == ("Retweet_subtweet", ("Contacting", "Communication"))
+
+
+def test_only_a_draft_that_nobody_edited_is_drawn_again(file, evidence, uses, frames):
+    more = evidence(*uses("vlog.v", {"Contacting": 0.5, "Communication": 0.3}, 1, 0.9))
+    assert [len(draft.members) for draft in extended(file, more).frames] == [4]
+    edited = edits.rename_draft(file, file.frames[0].id, "Posting", frames)
+    assert extended(edited, more).frames == edited.frames
+
+
+def test_a_working_name_is_valid_and_free():
+    assert working_name("café 3d-print", {"cafe_d_print"}) == "Cafe_d_print_2"
+    assert working_name("日本", set()) == "Draft"
