@@ -15,6 +15,7 @@ Piece = tuple[str, str, Iterable[Record]]
 
 _MARK = Markup('<mark class="{}" data-tags="{}">{}</mark>')
 _LABEL = Markup('<button class="label {}" id="t{}" data-record="{}">{}</button>')
+_UNBROKEN = Markup('<span class="unbroken">{}</span>')
 _SHOWN = ("lu", "status", "frame", "confidence", "anomaly_score", "candidates")
 
 
@@ -71,11 +72,10 @@ class _Marker:
                 parts.append(_MARK.format(statuses, numbers, text[done:cut]))
             else:
                 parts.append(escape(text[done:cut]))
-            parts.extend(
-                _label(number, tags[number])
-                for number in sorted(ends[cut])
-                if cut == max(end for _, end in tags[number]["offsets"])
-            )
+            last = [n for n in sorted(ends[cut]) if cut == max(e for _, e in tags[n]["offsets"])]
+            if last:
+                labels = Markup().join(_label(number, tags[number]) for number in last)
+                parts[-1] = _UNBROKEN.format(parts[-1] + labels)
             covering = (covering - ends[cut]) | starts[cut]
             done = cut
         return Markup().join(parts)

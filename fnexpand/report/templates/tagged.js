@@ -38,7 +38,7 @@ function showCard(element) {
   if (!labels.length) return;
   for (const label of labels) {
     describe(recordOf(label));
-    const parts = label.parentNode.querySelectorAll(`[data-tags~="${label.id.slice(1)}"]`);
+    const parts = label.closest(".text").querySelectorAll(`[data-tags~="${label.id.slice(1)}"]`);
     for (const part of parts) part.classList.add("lit");
   }
   anchor.setAttribute("aria-describedby", "card");

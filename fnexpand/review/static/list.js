@@ -12,7 +12,7 @@ export class List {
   constructor(element, cells) {
     this.element = element;
     this.cells = cells;
-    this.rows = element.appendChild(h("div"));
+    this.rows = element.appendChild(h("div", { role: "presentation" }));
     element.addEventListener("scroll", () => this.draw());
     new ResizeObserver(() => this.draw()).observe(element);
   }

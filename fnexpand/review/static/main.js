@@ -45,7 +45,11 @@ function filter(kept) {
 async function show(id = list.selected) {
   if (!list.ids.includes(id)) id = list.ids[0];
   const { body, actions } = id === undefined ? nothing() : await view.detail(id, page);
-  if (id !== list.selected) $("#detail").scrollTop = 0;
+  if (id !== list.selected) {
+    // In a narrow window it is the page that scrolls.
+    $("#detail").scrollTop = 0;
+    scrollTo({ top: Math.min(scrollY, $("#detail").offsetTop) });
+  }
   $("#detail").replaceChildren(...body);
   $("#actions").replaceChildren(...actions.filter(Boolean));
   list.select(id);
@@ -128,11 +132,12 @@ function press(key) {
   return $(`[aria-keyshortcuts="${CSS.escape(key)}"]:enabled`)?.action();
 }
 
-let asking = false;
+let asking = false; // from the key that opens a dialog until the dialog has the keyboard
 addEventListener("keydown", (event) => {
   const { target } = event;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  if (target.closest("dialog") || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target.closest("dialog")) return void (asking = false);
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (target.matches("input") && ["Enter", "ArrowDown", "Escape"].includes(key)) {
     event.preventDefault();
     return list.element.focus();

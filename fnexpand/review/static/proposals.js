@@ -88,7 +88,7 @@ export async function detail(id, page) {
         section("Candidate frames", h("ol", candidates.map(option))),
         button("Search all frames", "f", search, "plain"),
       ),
-      section("Nearest existing LUs", neighbours(proposal)),
+      section("Nearest lexical units in FrameNet", neighbours(proposal)),
     ],
     actions: [
       button(frame ? `Accept in ${frame}` : "Accept in…", "a", frame ? () => accept(frame) : search, "primary"),
