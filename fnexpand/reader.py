@@ -100,7 +100,7 @@ class ExpandedFramenetReader(OverlayReader):
         if isinstance(entries, str | Mapping):
             raise InputError("assign_many takes a list of entries. For a single one, use assign.")
         checked = [_entry(entry, number) for number, entry in enumerate(entries, 1)]
-        answers = {}
+        answers: dict[int, Assignment] = {}
         # A bare word shows no sense, and so cannot show a new one.
         for described in (False, True):
             batch = {
@@ -194,7 +194,11 @@ def _entry(given: str | Entry | Mapping[str, Any], number: int) -> Entry:
             case Entry():
                 return make_entry(given.lu, given.definition, given.examples)
             case Mapping():
-                return entry_from_fields(given)
+                # An empty cell of a data frame is NaN.
+                filled = {k: v for k, v in given.items() if not isinstance(v, float)}
+                return entry_from_fields(
+                    {k: list(v) if isinstance(v, tuple) else v for k, v in filled.items()}
+                )
         raise InputError(f"Give a name, an Entry or a dictionary, not {type(given).__name__}.")
     except InputError as error:
         raise InputError(f"Entry {number}: {error}") from None

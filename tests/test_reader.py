@@ -117,7 +117,9 @@ def test_a_definition_can_show_a_new_sense():
 
 def test_entries_of_any_kind_are_answered_in_order():
     entry = Entry("mosey.v", examples=(Example("We moseyed home.", ((3, 10),)),))
-    answers = fn.assign_many(iter([SNARF, "devour.v", entry, {"lu": "yeet.v"}]))
+    answers = fn.assign_many(
+        iter([SNARF, "devour.v", entry, {"lu": "yeet.v", "definition": np.nan, "examples": ()}])
+    )
     alone = [
         fn.assign(**SNARF),
         fn.assign("devour.v"),
