@@ -25,7 +25,7 @@ class FinderRecall:
 def finder_recall(targets: Iterable[Target], nlp: Language, known: Iterable[str]) -> FinderRecall:
     """Of the noun, verb, adjective and adverb targets, the share that the finder gets right.
 
-    A target is found if a predicate that overlaps it has its plain name. `nlp` only tags and parses.
+    A target is found if a predicate that overlaps it has its plain name.
     """
     finder = PredicateFinder(known)
     by_sentence = defaultdict(list)
@@ -42,7 +42,7 @@ def finder_recall(targets: Iterable[Target], nlp: Language, known: Iterable[str]
                 missed.append(target)
     total = sum(map(len, hits.values()))
     by_pos = {pos: sum(hits[pos]) / len(hits[pos]) for pos in PARTS_OF_SPEECH if pos in hits}
-    return FinderRecall(total, 1 - len(missed) / total if total else 0.0, by_pos, missed)
+    return FinderRecall(total, (total - len(missed)) / max(total, 1), by_pos, missed)
 
 
 def _finds(predicate: Predicate, target: Target) -> bool:

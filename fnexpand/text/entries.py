@@ -1,14 +1,14 @@
 """An entry from what a user typed: a checked name, and examples with their targets found."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
 
 from fnexpand.errors import InputError
-from fnexpand.lexicon.names import lemma, part_of_speech
+from fnexpand.lexicon.names import lemma
 from fnexpand.records import Entry, Example, Offsets
-from fnexpand.text.lemmas import possible_lemmas
+from fnexpand.text.lemmas import inflects_as, possible_lemmas
 from fnexpand.text.limits import MAX_DEFINITION, MAX_NAME, MAX_SENTENCE, check_length
 from fnexpand.text.spellings import normalise, spelling_key
 
@@ -30,8 +30,10 @@ def make_entry(lu: str, definition: str = "", examples: Iterable[str | Example] 
     for example in [examples] if isinstance(examples, str) else examples:
         text = example if isinstance(example, str) else example.text
         check_length(text, MAX_SENTENCE, f"An example of {name}")
-        if text.strip():
-            located.append(_example(name, text.strip()) if isinstance(example, str) else example)
+        if not isinstance(example, str):
+            located.append(_checked(name, example))
+        elif text.strip():
+            located.append(_example(name, text.strip()))
     return Entry(name, " ".join(definition.split()), tuple(located))
 
 
@@ -50,6 +52,16 @@ def _name(lu: str) -> str:
     if not lu.isprintable() or not any(map(str.isalpha, lemma(f"{words}.{pos}"))):
         raise InputError(f"{lu!r} is not a word. Give a name such as snarf.v.")
     return f"{words}.{pos}"
+
+
+def _checked(name: str, example: Example) -> Example:
+    inside = [0 <= start < end <= len(example.text) for start, end in example.offsets]
+    if not inside or not all(inside):
+        raise InputError(
+            f"An example of {name} has the offsets {example.offsets}. "
+            "Give [start, end) pairs that lie inside its text."
+        )
+    return example
 
 
 def _example(name: str, written: str) -> Example:
@@ -88,7 +100,7 @@ def _example(name: str, written: str) -> Example:
 
 def find_target(name: str, text: str) -> Offsets:
     """Where a text has the unit, in any inflection or spelling and also split; () if nowhere."""
-    pos = "v" if part_of_speech(name) == "idio" else part_of_speech(name)
+    pos = inflects_as(name)
     words = [
         "".join(spelling_key(part) for part in _PART.findall(word))
         for word in _STANDS_FOR_ANY.sub("", normalise(lemma(name))).split()
@@ -98,23 +110,25 @@ def find_target(name: str, text: str) -> Offsets:
     whole = "".join(words)
     may_split = set(accumulate(map(len, words))) if pos == "v" else set()
 
-    def matches(at: int, done: int, gap: int) -> Iterator[list[int]]:
-        """The ways to spell the rest of the name from the part at `at`, skipping up to `gap`."""
-        if done == len(whole):
-            yield []
-        elif at < len(parts):
+    # Each way to spell a beginning of the name, by its length and the words skipped so far.
+    ways: dict[tuple[int, int], list[int]] = {}
+    matches = []
+    for at, part in enumerate(parts):
+        longer = {}
+        for (done, gap), used in [*ways.items(), ((0, 0), [])]:
+            if gap < _MAX_GAP and done in may_split and part[0] not in ".;:!?":
+                longer[done, gap + 1] = used
             for key in keys[at]:
                 if key and whole.startswith(key, done):
-                    yield from ([at, *rest] for rest in matches(at + 1, done + len(key), gap))
-            if gap and done in may_split and parts[at][0] not in ".;:!?":
-                yield from matches(at + 1, done, gap - 1)
+                    longer[done + len(key), gap] = [*used, at]
+        matches += [used for (done, _), used in longer.items() if done == len(whole)]
+        ways = {way: used for way, used in longer.items() if way[0] < len(whole)}
 
     def rank(match: list[int]) -> tuple[int, bool]:
         after_article = match[0] > 0 and parts[match[0] - 1][0].lower() in ("a", "an", "the")
         return match[-1] - match[0], pos == "v" and after_article
 
-    firsts = (next(matches(at, 0, _MAX_GAP), None) for at in range(len(parts)))
-    best = min(filter(None, firsts), key=rank, default=[])
+    best = min(matches, key=rank, default=[])
     return _unbroken([parts[at].span() for at in best], text)
 
 

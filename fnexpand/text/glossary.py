@@ -14,11 +14,11 @@ _EXAMPLE_FIELD = re.compile(r"examples?(_?\d+)?")
 
 
 def read_entries(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> list[Entry]:
-    """The file's entries in order. Its content, not its name, tells JSON Lines from a table."""
+    """The file's entries in order. JSON Lines is told from a table by its name or its content."""
     lines = read_lines(path, encoding=encoding)
     first = next(line for line in lines if line.strip()).lstrip()
     records: list[tuple[str, Mapping[str, object]]]
-    if re.match(r"\{|\[\s*(\{|$)", first):
+    if str(path).lower().endswith(".jsonl") or re.match(r"\{|\[\s*(\{|$)", first):
         records = list(_json_records(lines, str(path)))
     else:
         rows = parse_table(lines, str(path), required=["lu"])

@@ -2,6 +2,7 @@
 
 import re
 
+from fnexpand.lexicon.names import part_of_speech
 from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.text.spellings import unaccented
 
@@ -21,6 +22,11 @@ DOUBLED = re.compile(r"[aeiouy]([b-df-hj-np-tv-xz])\1$")
 #: One syllable that would have doubled its last letter had there been no silent e: hop, hoped.
 SHORT = re.compile(r"(?:^|-)(?:[^aeiou]*|s?qu)[aeiouy][^aeiouwxy]$")
 _SYLLABLE = re.compile("[aeiouy]")
+
+
+def inflects_as(name: str) -> str:
+    """A unit's part of speech. FrameNet's idioms are nearly all verb phrases."""
+    return "v" if part_of_speech(name) == "idio" else part_of_speech(name)
 
 
 def regular_bases(form: str, pos: str) -> tuple[str, list[str]]:

@@ -67,7 +67,7 @@ def _lemma_of_tail(head: str, tail: str, pos: str, dictionary: Dictionary) -> st
         return base
     if base in (None, tail):
         return tail if _WHOLE_WORD.search(tail) and dictionary.is_common(tail) else None
-    return base if len(tail) > 4 or not tail.endswith(("ed", "es")) else None
+    return base if len(base) > 3 or not tail.endswith(("ed", "es", "ing")) else None
 
 
 def is_compound(form: str, dictionary: Dictionary) -> bool:

@@ -25,8 +25,11 @@ def continuations(words: Sequence[Word], verb: int) -> Iterator[int]:
     while at - verb <= _LONGEST_OBJECT and _in_object(words[at], words[at - 1]):
         at += 1
         yield at
-    for far in range(at + 1, min(verb + _FARTHEST_PARTICLE, len(words))):
-        if words[far].dep == "prt" and _depends_on(words[far], words[verb]):
+    for far in range(at, min(verb + _FARTHEST_PARTICLE, len(words))):
+        word = words[far]
+        if word.dep == "prep" and word.text != "of" and _depends_on(word, words[verb]):
+            return
+        if far > at and word.dep == "prt" and _depends_on(word, words[verb]):
             yield far
 
 

@@ -6,9 +6,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
-from fnexpand.lexicon.names import lemma, part_of_speech
+from fnexpand.lexicon.names import lemma
 from fnexpand.text.lemmas import possible_lemmas
-from fnexpand.text.limits import MAX_NAME
 from fnexpand.text.spellings import normalise, spelling_key
 from fnexpand.text.words import CODE, Word
 
@@ -18,7 +17,11 @@ _STANDS_FOR = {
     **dict.fromkeys(["my", "your", "his", "her", "our", "their"], "its"),
     **dict.fromkeys(["myself", "yourself", "himself", "herself", "itself"], "oneself"),
     **dict.fromkeys(["ourselves", "yourselves", "themselves"], "oneself"),
-    **{"an": "a", "'s": "be", "'re": "be", "'m": "be", "'ve": "have"},
+    "an": "a",
+    "'s": "be",
+    "'re": "be",
+    "'m": "be",
+    "'ve": "have",
 }
 _POSSESSOR = re.compile(r"\(?\b(?:some)?one's\b\)?")
 
@@ -81,16 +84,11 @@ class Phrases:
         return [(key, pos) for key, pos in _keys(text) if key in self._phrases]
 
 
-def phrase_pos(name: str) -> str:
-    """FrameNet's idioms are nearly all verb phrases."""
-    return "v" if part_of_speech(name) == "idio" else part_of_speech(name)
-
-
 @lru_cache(maxsize=50_000)
 def _keys(text: str) -> tuple[tuple[str, str], ...]:
     """What a word may stand for, each with the part of speech that it is then inflected as."""
     form = normalise(text).lower()
-    if len(form) > MAX_NAME or not (own := spelling_key(form)):
+    if not (own := spelling_key(form)):
         return ()
     keys = [(own, "")]
     if form in _STANDS_FOR:

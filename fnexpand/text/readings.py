@@ -15,13 +15,13 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from fnexpand.lexicon.names import plain_name
 from fnexpand.text.capitals import is_name, may_be_no_name
 from fnexpand.text.dictionary import Dictionary
-from fnexpand.text.lemmas import PARTS_OF_SPEECH
-from fnexpand.text.neologisms import could_be, guess_lemma, is_noise
+from fnexpand.text.lemmas import SHORT
+from fnexpand.text.neologisms import guess_lemma, is_noise
 from fnexpand.text.slots import Slot, slot_of
 from fnexpand.text.spellings import Spellings, normalise, unaccented
+from fnexpand.text.word_classes import WORD_CLASS, word_class
 from fnexpand.text.words import CODE, Word
 
-_POS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "adv"}
 #: FrameNet counts some function words, such as "when" and "another", as adverbs and adjectives.
 _FUNCTION_POS = {"WRB": "adv", "DT": "a", "PDT": "a"}
 _UNINFLECTED = frozenset({"NN", "NNP", "VB", "VBP", "JJ", "RB"})
@@ -52,6 +52,8 @@ class WordReader:
     def read(self, words: Sequence[Word], at: int) -> Reading | None:
         """None for a name, a number, a function word or noise."""
         word = words[at]
+        if word.pos == CODE:
+            return None
         reading, settled = self._plain(word.text, word.pos, word.tag)
         if not settled:
             reading = self._in_context(words, at)
@@ -67,18 +69,18 @@ class WordReader:
     def _plain_reading(self, text: str, upos: str, tag: str) -> tuple[Reading | None, bool]:
         """The reading that needs no neighbours, and whether there is no more to say."""
         form, dictionary = normalise(text).lower(), self.dictionary
-        if text in self._capitalised and upos != CODE:
-            for pos in (_POS.get(upos, "n"), "n"):
+        if text in self._capitalised:
+            for pos in (WORD_CLASS.get(upos, "n"), "n"):
                 if dictionary.in_lexicon(form, pos) and upos not in ("AUX", "VERB"):
                     return self.reading(form, pos), True
-        if upos == CODE or not _WORD.fullmatch(unaccented(form)):
+        if not _WORD.fullmatch(unaccented(form)):
             return None, True
-        if upos not in _POS:
+        if upos not in WORD_CLASS:
             pos = _FUNCTION_POS.get(tag, "")
             if dictionary.in_lexicon(form, pos):
                 return self.reading(form, pos), True
             return None, not self._may_be_mistagged(form, upos)
-        pos = _POS[upos]
+        pos = WORD_CLASS[upos]
         participle = tag in ("VBN", "VBG") and dictionary.has(form, "a")
         if upos == "PROPN" or text != form or "-" in form or participle:
             return None, False
@@ -117,10 +119,10 @@ class WordReader:
         form = text.lower()
         if not (text.isupper() or text[1:] == form[1:]):
             return None
-        if form.endswith("in") and not dictionary.has_any(form):
-            form += "g" * bool(dictionary.lemma(f"{form}g", "v"))  # "thinkin'"
-        tagged = _POS.get(upos, "n")
-        pos = _part_of_speech(form, upos, tag, slot, dictionary)
+        if _drops_g(form, dictionary):
+            form, upos, tag = f"{form}g", "VERB", "VBG"
+        tagged = WORD_CLASS.get(upos, "n")
+        pos = word_class(form, upos, tag, slot, dictionary)
         inflected = tag not in _UNINFLECTED if pos == tagged else pos in ("n", "v")
         if pos == "n" and upos == "PROPN":
             inflected = not form.endswith(("us", "is"))
@@ -169,42 +171,9 @@ class WordReader:
         return helps or epithet or dictionary.has_any(pair.lower())
 
 
-def _part_of_speech(form: str, upos: str, tag: str, slot: Slot, dictionary: Dictionary) -> str:
-    tagged = _POS.get(upos, "n")
-    lemmas = {pos: dictionary.lemma(form, pos) for pos in PARTS_OF_SPEECH}
-    counts = {pos: dictionary.frequency(lemma, pos) for pos, lemma in lemmas.items() if lemma}
-    participle = form.endswith(("ed", "ing")) or tag in ("VBN", "VBG")
-    if slot is Slot.VERB and tagged != "adv":
-        return tagged if tagged in counts and upos in ("NOUN", "ADJ") else "v"
-    if "-" in form and slot in (Slot.MODIFIER, Slot.NOUN):
-        if slot is Slot.NOUN:
-            return "a" if tagged == "a" and "n" not in counts else "n"
-        return "n" if list(counts) == ["n"] else "a"
-    if tagged == "v" and participle and dictionary.has(form, "a"):
-        return "a" if _is_adjectival(form, lemmas["v"], slot, dictionary) else "v"
-    if tagged in counts and (upos != "PROPN" or slot is Slot.NOUN):
-        return tagged
-    if not counts:
-        if participle and tagged == "n" and slot is Slot.OPEN and not form.endswith("eed"):
-            return "v"
-        if tagged == "v" and slot in (Slot.MODIFIER, Slot.NOUN):
-            return "a" if participle and slot is Slot.MODIFIER else "n"
-        return tagged if could_be(form, tagged, dictionary) else "n"
-    # A word in a new part of speech, as in "was ghosted" and "the asks".
-    if tagged == "v" and participle and not dictionary.has_any(form):
-        return "v"
-    if upos == "NOUN" and slot is Slot.NOUN and not participle:
-        return "n"
-    if upos == "PROPN" and "n" in counts and counts["n"] >= counts.get("v", 0) * (form[-1] == "s"):
-        return "n"
-    return max(counts, key=counts.__getitem__)
-
-
-def _is_adjectival(form: str, verb: str | None, slot: Slot, dictionary: Dictionary) -> bool:
-    """A participle that is also an adjective is read as the one that the lexicon has."""
-    adjective_known = dictionary.in_lexicon(form, "a")
-    if verb is None:
-        return True
-    if slot is Slot.MODIFIER:
-        return adjective_known or not dictionary.in_lexicon(verb, "v")
-    return slot is Slot.STATE and adjective_known and not dictionary.in_lexicon(verb, "v")
+def _drops_g(form: str, dictionary: Dictionary) -> bool:
+    """Whether the form is like "thinkin". "Login" is not, since "logging" doubles its g."""
+    if not form.endswith("in") or dictionary.has_any(form):
+        return False
+    verb = dictionary.lemma(f"{form}g", "v")
+    return verb is not None and not (verb == form[:-2] and SHORT.search(verb))

@@ -34,7 +34,9 @@ def slot_of(words: Sequence[Word], at: int) -> Slot:
         subject = before.pos in ("NOUN", "PROPN") and word.text.endswith("ed")
         if word.pos == "VERB" or subject or opens(words, at):
             return Slot.VERB
-    if word.dep == "amod":
+    # "Confidence-building measures".
+    gerund = word.pos == after.pos == "NOUN" and "-" in word.text and word.text.endswith("ing")
+    if word.dep == "amod" or (gerund and before.pos != "AUX"):
         return Slot.MODIFIER
     if before.pos == "NUM":
         return Slot.UNIT

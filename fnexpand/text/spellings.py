@@ -30,7 +30,7 @@ _OCCASIONAL = (
     ("ough", "ow"), ("aught", "aft"), ("que", "k"), ("ck", "k"), ("aero", "air"), ("ium", "um"),
     ("ey", "y"), ("ay", "y"), ("y", "i"), ("ou", "o"), ("oe", "e"), ("ae", "e"), ("ll", "l"),
     ("mme", "m"), ("dge", "dg"), ("leri", "lri"), ("gre.", "ger."), ("vre", "ver"),
-    ("z", "s"), ("ce", "se"), ("c", "k"),
+    ("z", "s"), ("sc", "sk"), ("ce", "se"), ("c", "k"),
 )  # fmt: skip
 
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from spacy.attrs import DEP, HEAD, IDX, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.tokens import Doc
 
+from fnexpand.text.limits import MAX_NAME
+
 #: The part of speech given to each token of an address or of code.
 CODE = "CODE"
 
@@ -70,13 +72,13 @@ def words_of(doc: Doc) -> list[Word]:
         # A line break does not part a phrase, but an empty line does.
         if text.isspace() and text.count("\n") < 2:
             continue
-        opening = opens[at] == 1 or (at > 0 and "\n" in texts[at - 1])
+        opening = opens[at] == 1 or (at > 0 and "\n" in texts[at - 1] and text[0].isupper())
         word = Word(
             text, poses[at], tags[at], deps[at], at + steps[at], at, at, starts[at], opening
         )
         if words[-1].text in _HYPHENS and _hyphenated(words[-2], words[-1], word):
             word = _joined(words.pop(-2), words.pop(), word)
-        words.append(word)
+        words.append(word if len(word.text) <= MAX_NAME else word._replace(pos=CODE))
     return [*words, EDGE]
 
 
