@@ -10,6 +10,7 @@ Offsets = tuple[tuple[int, int], ...]
 
 DEFAULT_MODEL = "fast"
 DEFAULT_ANOMALY_RECALL = 0.7
+NO_DEFINITION = "A definition is needed."
 
 
 @dataclass(frozen=True)

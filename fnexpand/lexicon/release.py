@@ -88,14 +88,16 @@ class Release:
     def units(self) -> tuple[Unit, ...]:
         """Every unit but those of status `Problem`, which NLTK hides too, in order of ID."""
         units = (
-            Unit(int(lu.attrib["ID"]), *(lu.get(key, "") for key in ("name", "frameName", "status")))
-            for lu in self._parse("luIndex.xml").iter(f"{_NS}lu")
+            Unit(
+                int(lu.attrib["ID"]), *(lu.get(key, "") for key in ("name", "frameName", "status"))
+            )
+            for lu in self.parse("luIndex.xml").iter(f"{_NS}lu")
         )
         return tuple(sorted((u for u in units if u.status != "Problem"), key=lambda u: u.id))
 
     @cached_property
     def frame_names(self) -> tuple[str, ...]:
-        frames = self._parse("frameIndex.xml").iter(f"{_NS}frame")
+        frames = self.parse("frameIndex.xml").iter(f"{_NS}frame")
         return tuple(sorted(frame.get("name", "") for frame in frames))
 
     @cached_property
@@ -106,12 +108,12 @@ class Release:
     def relations(self) -> tuple[Relation, ...]:
         return tuple(
             Relation(kind.get("name", ""), r.get("superFrameName", ""), r.get("subFrameName", ""))
-            for kind in self._parse("frRelation.xml").iterfind(f"{_NS}frameRelationType")
+            for kind in self.parse("frRelation.xml").iterfind(f"{_NS}frameRelationType")
             for r in kind.iterfind(f"{_NS}frameRelation")
         )
 
     def frame(self, name: str) -> Frame:
-        root = self._parse(f"frame/{name}.xml")
+        root = self.parse(f"frame/{name}.xml")
         marked_up = _FRAME_EXAMPLE.sub(" ", root.findtext(f"{_NS}definition", ""))
         types = {kind.get("name") for kind in root.iterfind(f"{_NS}semType")}
         return Frame(
@@ -133,7 +135,7 @@ class Release:
         if not (self.root / file).is_file():
             return []
         found = []
-        for sentence in self._parse(file).iter(f"{_NS}sentence"):
+        for sentence in self.parse(file).iter(f"{_NS}sentence"):
             text = sentence.findtext(f"{_NS}text", "")
             targets = (_offsets(s, text) for s in sentence.iterfind(f"{_NS}annotationSet"))
             if offsets := next(filter(None, targets), None):
@@ -143,7 +145,7 @@ class Release:
     def targets(self) -> Iterator[Target]:
         """The frame-annotated targets of the full text, document by document."""
         for path in sorted((self.root / "fulltext").glob("*.xml")):
-            root = self._parse(f"fulltext/{path.name}")
+            root = self.parse(f"fulltext/{path.name}")
             corpus = path.name.partition("__")[0]
             for sentence in root.iter(f"{_NS}sentence"):
                 text, number = sentence.findtext(f"{_NS}text", ""), int(sentence.attrib["ID"])
@@ -152,7 +154,7 @@ class Release:
                         lu, frame = annotation.get("luName", ""), annotation.get("frameName", "")
                         yield Target(path.name, corpus, number, lu, frame, Example(text, offsets))
 
-    def _parse(self, file: str) -> etree._Element:
+    def parse(self, file: str) -> etree._Element:
         try:
             return etree.parse(str(self.root / file)).getroot()
         except (OSError, etree.XMLSyntaxError) as error:

@@ -1,0 +1,66 @@
+"""`fnexpand train`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fnexpand.records import DEFAULT_MODEL
+
+
+def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """The flags that `train` and `evaluate` share."""
+    for option in (
+        click.option("--device", help="cpu or cuda.  [default: cuda where there is a GPU]"),
+        click.option(
+            "--framenet",
+            type=click.Path(exists=True),
+            metavar="DIR",
+            help="A FrameNet release to use instead of NLTK's 1.7.",
+        ),
+        click.option(
+            "--recipe",
+            default=DEFAULT_MODEL,
+            show_default=True,
+            metavar="NAME|FILE",
+            help="fast, accurate, or a JSON file of settings.",
+        ),
+    ):
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(path_type=Path),
+    metavar="DIR",
+    help="The folder for the scorer.",
+)
+@training_options
+@click.option("--force", is_flag=True, help="Replace an earlier scorer in that folder.")
+def train(output: Path, recipe: str, framenet: str | None, device: str | None, force: bool) -> None:
+    """Train a scorer on all of FrameNet.
+
+    It is safe to interrupt this: the same command then resumes.
+    """
+    from fnexpand.lexicon.locate import framenet_root
+    from fnexpand.lexicon.release import Release
+    from fnexpand.model import storage, training
+    from fnexpand.model.lexicon import read_lexicon
+    from fnexpand.model.recipe import load_recipe
+    from fnexpand.model.runtime import training_device
+
+    chosen, device = load_recipe(recipe), training_device(device)
+    storage.check_destination(output, force=force)
+    release = Release(framenet_root(framenet))
+    lexicon = read_lexicon(release, exemplars=chosen.exemplars, targets=list(release.targets()))
+    model = training.train(lexicon, chosen, release=release.version, device=device)
+    storage.write_model(model, output)
+    click.echo(
+        f"Trained on {len(lexicon.units):,} lexical units of {len(lexicon.definitions):,} frames. "
+        f"Use it with --model {output}"
+    )

@@ -1,0 +1,119 @@
+"""Making confidences and thresholds mean what they say, on questions that the mixer never saw."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import reduce
+from operator import add
+
+import numpy as np
+from scipy.special import expit, log_softmax, logit, softmax
+
+from fnexpand.errors import InputError
+from fnexpand.model.arrays import Floats
+from fnexpand.model.mixer import Mixer
+from fnexpand.model.pooling import Tally, features
+from fnexpand.model.trials import ANOMALOUS, Trials, answer
+from fnexpand.model.views import KINDS
+from fnexpand.records import Pooling
+
+_GRID = np.linspace(0, 1, 101)
+# From this many sentences on, a word counts as met very often.
+_MANY = 4
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """By kind of input: a temperature, and the percentiles of the anomalies' scores.
+
+    The percentiles of "many" are those of the mean over many sentences, and `pooled_confidence`
+    weighs `pooling.features`.
+    """
+
+    temperatures: dict[str, float]
+    percentiles: dict[str, list[float]]
+    pooled_confidence: list[float]
+
+    def threshold(self, kind: str, recall: float) -> float:
+        """τ: the score that this share of anomalies lie above."""
+        if not 0 <= recall <= 1:
+            raise InputError(f"anomaly_recall is a share from 0 to 1, and not {recall}.")
+        return round(float(np.interp(1 - recall, _GRID, self.percentiles[kind])), 4)
+
+    def pooling(self, recall: float) -> Pooling:
+        return {
+            "threshold": self.threshold("sentence", recall),
+            "pooled_threshold": self.threshold("many", recall),
+            "confidence": self.pooled_confidence,
+        }
+
+
+def calibrate(mixer: Mixer, trials: Trials) -> Calibration:
+    logits, anomaly = (output.double().numpy() for output in answer(mixer, trials))
+    answers, scores = trials.answers.numpy(), expit(anomaly)
+    temperatures, percentiles = {}, {}
+    for number, kind in enumerate(KINDS):
+        of_kind = ((trials.kinds == number) & trials.plain).numpy()
+        normal = of_kind & (answers != ANOMALOUS)
+        temperatures[kind] = _temperature(logits[normal], answers[normal])
+        percentiles[kind] = _percentiles(scores[of_kind & ~normal])
+
+    shares = softmax(logits / temperatures["sentence"], 1)[:, :-1]
+    words = _occurrences(trials, shares, scores)
+    many = [
+        reduce(add, t).anomaly_score for f, t in words if f == str(ANOMALOUS) and len(t) >= _MANY
+    ]
+    percentiles["many"] = _percentiles(np.array(many)) if many else percentiles["sentence"]
+    pools = [
+        (frame, reduce(add, tallies[:size]))
+        for frame, tallies in words
+        for size in range(2, len(tallies) + 1)
+        if frame != str(ANOMALOUS)
+    ]
+    return Calibration(temperatures, percentiles, _pooled_confidence(pools))
+
+
+def _temperature(logits: Floats, answers: np.ndarray) -> float:
+    from scipy.optimize import minimize_scalar
+
+    def loss(temperature: float) -> float:
+        return float(-log_softmax(logits / temperature, 1)[np.arange(len(logits)), answers].sum())
+
+    return round(float(minimize_scalar(loss, bounds=(0.5, 3)).x), 4) if len(logits) else 1.0
+
+
+def _percentiles(scores: Floats) -> list[float]:
+    """The ends are 0 and 1, so that a recall of 0 flags nothing and one of 1 flags all."""
+    inner = np.quantile(scores, _GRID[1:-1]) if len(scores) else _GRID[1:-1]
+    return [0.0, *inner.round(4).tolist(), 1.0]
+
+
+def _occurrences(trials: Trials, shares: Floats, scores: Floats) -> list[tuple[str, list[Tally]]]:
+    """For each word that was asked about in sentences, its frame and a tally for each sentence."""
+    words = defaultdict(list)
+    frames, units, truth = trials.frames.numpy(), trials.units.numpy(), trials.true_frames.numpy()
+    for row in np.flatnonzero((trials.kinds == KINDS.index("sentence")) & trials.plain):
+        best = np.argsort(-shares[row])[:5]
+        words[units[row], truth[row]].append(
+            Tally.of(
+                ({"frame": str(frames[row, n]), "probability": shares[row, n]} for n in best),
+                scores[row],
+            )
+        )
+    return [(str(frame), tallies) for (_, frame), tallies in words.items()]
+
+
+def _pooled_confidence(pools: list[tuple[str, Tally]]) -> list[float]:
+    """Logistic regression on top of the log odds of the mean's first frame."""
+    from scipy.optimize import minimize
+
+    firsts = [next(iter(tally.mean().items())) for _, tally in pools]
+    inputs = np.array([features(tally) for _, tally in pools]).reshape(-1, 2)
+    offsets = logit(np.clip([share for _, share in firsts], 1e-4, 1 - 1e-4))
+    signs = np.array([1 if f == t else -1 for (f, _), (t, _) in zip(firsts, pools, strict=True)])
+
+    def loss(weights: Floats) -> float:
+        return float(
+            np.logaddexp(0, -signs * (offsets + inputs @ weights)).sum() + weights @ weights
+        )
+
+    return [round(float(weight), 4) for weight in minimize(loss, np.zeros(2)).x]

@@ -1,0 +1,61 @@
+"""Evidence from shared words and shared spelling."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+
+from fnexpand.lexicon.names import lemma
+from fnexpand.model.arrays import Floats, owners
+
+_WORD = re.compile(r"[a-z]{3,}")
+_ASIDE = re.compile(r"\([^)]*\)")
+_ENDING = re.compile(r"(?<=...)(ies|ied|ing|ed|es|ly|(?<!s)s|e|y)$")
+
+
+def stems(text: str) -> list[str]:
+    """The words of a definition, crudely stemmed. What is in parentheses is only a condition."""
+    return [_stem(word) for word in _WORD.findall(_ASIDE.sub(" ", text.lower()))]
+
+
+@lru_cache(2**15)
+def _stem(word: str) -> str:
+    return _ENDING.sub("", word)
+
+
+def beginnings(name: str) -> list[str]:
+    """What a name shares with the words that it is derived from, or that are derived from it."""
+    return [word[:size] for word in stems(lemma(name)) for size in (4, 5, 7, 20)]
+
+
+def endings(name: str) -> list[str]:
+    """What a compound or a prefixed word shares with its head."""
+    return [word[-size:] for word in stems(lemma(name))[-1:] for size in (3, 4, 5, 7)]
+
+
+class Index:
+    """For each key, the frames of the items that have it."""
+
+    def __init__(self, keys: Iterable[Sequence[str]], membership: csr_array) -> None:
+        """`membership` is (items, frames), and `keys` has those of each item."""
+        self._rows: dict[str, int] = {}
+        numbers = [[self._rows.setdefault(key, len(self._rows)) for key in some] for some in keys]
+        shape = (len(numbers), len(self._rows))
+        counts = _matrix(numbers, shape, decay=0).sign().T @ membership
+        # A key that is found in many frames, or only once, says less.
+        self._shares = csr_array(diags_array(1 / (counts.sum(1) + 1)) @ counts)
+
+    def __call__(self, queries: Sequence[Sequence[str]], *, decay: float = 0) -> csr_array:
+        """(queries, frames). With `decay`, earlier keys count for more."""
+        numbers = [[self._rows[key] for key in keys if key in self._rows] for keys in queries]
+        return _matrix(numbers, (len(queries), len(self._rows)), decay) @ self._shares
+
+
+def _matrix(numbers: list[list[int]], shape: tuple[int, int], decay: float) -> csr_array:
+    lengths = [len(some) for some in numbers]
+    rows = owners(lengths)
+    places = np.arange(len(rows)) - rows.searchsorted(rows)
+    weights: Floats = np.exp(-decay * places).astype(np.float32)
+    return csr_array((weights, (rows, np.array([n for some in numbers for n in some], int))), shape)

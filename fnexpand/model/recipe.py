@@ -1,0 +1,86 @@
+"""What a scorer is made of. A recipe is data, so that all of them run the same code."""
+
+import json
+from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
+from typing import Any
+
+from fnexpand.errors import InputError
+from fnexpand.files import StrPath
+from fnexpand.model.runtime import EncoderSpec
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`context_encoder` reads targets in sentences, and `text_encoder` definitions and glosses."""
+
+    context_encoder: EncoderSpec
+    text_encoder: EncoderSpec
+    #: The most sentences that are read of each lexical unit.
+    exemplars: int = 10
+    #: The width of each view, once whitened.
+    width: int = 160
+    #: How many of the ten inner folds give the mixer its examples.
+    folds: int = 10
+    sdec_sizes: tuple[int, ...] = (256, 128)
+    sdec_epochs: int = 3
+    mixer_epochs: int = 5
+    #: Whether `download` encodes WordNet's glosses, which is too slow for a large encoder.
+    glosses_ahead: bool = True
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, settings: dict[str, Any]) -> "Recipe":
+        """The recipe named by `base`, or else `fast`, with the other settings changed."""
+        changes = dict(settings)
+        base = changes.pop("base", "fast")
+        if base not in RECIPES:
+            raise ValueError(f"`base` must be one of {', '.join(RECIPES)}")
+        names = [field.name for field in fields(cls)]
+        for name, value in changes.items():
+            if name not in names:
+                raise ValueError(f"`{name}` is not one of base, {', '.join(names)}")
+            if name.endswith("encoder"):
+                changes[name] = EncoderSpec(**{**value, "layers": tuple(value.get("layers", ()))})
+            elif name == "sdec_sizes":
+                changes[name] = tuple(value)
+            elif name == "glosses_ahead":
+                changes[name] = bool(value)
+            elif type(value) is not int or value < 1:
+                raise ValueError(f"`{name}` must be a whole number, 1 or more")
+            elif name == "folds" and not 2 <= value <= 10:
+                raise ValueError("`folds` must be from 2 to 10")
+        return replace(RECIPES[base], **changes)
+
+
+_MINILM = ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
+_BERT = ("google-bert/bert-base-uncased", "86b5e0934494bd15c9632b12f734a8a67f723594")
+_MPNET = ("sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130")
+
+RECIPES = {
+    "fast": Recipe(
+        context_encoder=EncoderSpec(_MINILM[0], (3, 4), _MINILM[1], "all"),
+        text_encoder=EncoderSpec(_MINILM[0], (4, 5, 6), _MINILM[1], "all"),
+    ),
+    "accurate": Recipe(
+        context_encoder=EncoderSpec(_BERT[0], (8, 9, 10), _BERT[1], "all"),
+        text_encoder=EncoderSpec(_MPNET[0], (8, 9, 10), _MPNET[1], "most"),
+        exemplars=5,
+        width=192,
+        glosses_ahead=False,
+    ),
+}
+
+
+def load_recipe(name: StrPath) -> Recipe:
+    """A recipe by its name, or from a JSON file."""
+    if name in RECIPES:
+        return RECIPES[str(name)]
+    if not Path(name).is_file():
+        raise InputError(f"There is no recipe {name}. Give {', '.join(RECIPES)} or a JSON file.")
+    try:
+        return Recipe.from_json(json.loads(Path(name).read_bytes()))
+    except (ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"{name} is not a recipe: {error}.") from None

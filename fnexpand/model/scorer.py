@@ -1,0 +1,260 @@
+"""The one path from entries to answers, for the reader, the component and the commands."""
+
+from collections.abc import Mapping, Sequence
+from copy import deepcopy
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+import numpy as np
+import torch
+from scipy.special import expit, softmax
+
+from fnexpand.files import StrPath
+from fnexpand.lexicon.locate import cache_folder, framenet_root
+from fnexpand.lexicon.release import Release
+from fnexpand.lexicon.wordnet import load_wordnet
+from fnexpand.model.arrays import Floats, unit
+from fnexpand.model.evidence import Witness
+from fnexpand.model.following import following
+from fnexpand.model.known import SenseEvidence, choose
+from fnexpand.model.runtime import check_device
+from fnexpand.model.space import Points, Space
+from fnexpand.model.storage import SETTINGS, Model, model_folder, read_model
+from fnexpand.model.views import Viewer, Views, likely_glosses
+from fnexpand.records import (
+    DEFAULT_ANOMALY_RECALL,
+    DEFAULT_MODEL,
+    Assignment,
+    Candidate,
+    Entry,
+    Neighbour,
+    Pooling,
+)
+
+_SHOWN = 5
+
+
+class Scorer:
+    """A model with its encoders. It computes in double precision: see `fnexpand.model.arrays`."""
+
+    def __init__(self, model: Model, viewer: Viewer, folder: Path | None = None) -> None:
+        self.folder = folder
+        self._viewer = viewer
+        self._memory = model.memory
+        self._calibration = model.calibration
+        self._space = Space(*(affine.astype(float) for affine in vars(model.space).values()))
+        self._mixer, self._chooser, self._sdec = (
+            deepcopy(network).double() for network in (model.mixer, model.chooser, model.sdec)
+        )
+
+    @property
+    def frames(self) -> list[str]:
+        """The frames that a new word can be assigned to."""
+        return list(self._memory.frames.name[self._memory.frames.lexical])
+
+    def pooling(self, anomaly_recall: float = DEFAULT_ANOMALY_RECALL) -> Pooling:
+        return self._calibration.pooling(anomaly_recall)
+
+    def embed(self, entries: Sequence[Entry]) -> Floats:
+        """(entries, width): the target in its sentences beside its meaning, at length one."""
+        return unit(_vectors(self._space.place(self._viewer.views(entries)))).astype(np.float32)
+
+    def assign(
+        self,
+        entries: Sequence[Entry],
+        *,
+        anomaly_recall: float = DEFAULT_ANOMALY_RECALL,
+        new_senses: bool = False,
+        batch_size: int = 256,
+    ) -> list[Assignment]:
+        """A name that the lexicon has is `known`, unless `new_senses` finds it in another sense."""
+        return [
+            assignment
+            for start in range(0, len(entries), batch_size)
+            for assignment in self.judge(
+                self._viewer.views(entries[start : start + batch_size]),
+                anomaly_recall=anomaly_recall,
+                new_senses=new_senses,
+            )
+        ]
+
+    def judge(
+        self,
+        views: Sequence[Views],
+        *,
+        anomaly_recall: float = DEFAULT_ANOMALY_RECALL,
+        new_senses: bool = False,
+        lexicon: bool = True,
+    ) -> list[Assignment]:
+        """Without the `lexicon`, every frame is a candidate for every word."""
+        answers: dict[int, Assignment] = {}
+        listed: dict[int, Mapping[str, float]] = {}
+        known = [
+            n for n, v in enumerate(views) if lexicon and v.entry.lu in self._memory.rows_by_name
+        ]
+        if known:
+            some = [views[number] for number in known]
+            points = self._space.place(some)
+            choices = choose(self._chooser, self._sense_evidence, self._memory, some, points)
+            senses = self._known(some, points, [shares for shares, _ in choices])
+            for number, (shares, new), answer in zip(known, choices, senses, strict=True):
+                if new and new_senses:
+                    listed[number] = shares
+                else:
+                    answers[number] = answer
+        if unseen := [number for number in range(len(views)) if number not in answers]:
+            barred = [list(listed.get(number, ())) for number in unseen]
+            placed = self._unseen([views[number] for number in unseen], barred, anomaly_recall)
+            answers.update(zip(unseen, placed, strict=True))
+        return [answers[number] for number in range(len(views))]
+
+    @cached_property
+    def _witness(self) -> Witness:
+        return Witness(self._memory, self._sdec)
+
+    @cached_property
+    def _sense_evidence(self) -> SenseEvidence:
+        return SenseEvidence(self._memory)
+
+    def _unseen(
+        self, views: Sequence[Views], listed: list[list[str]], anomaly_recall: float
+    ) -> list[Assignment]:
+        memory, calibration = self._memory, self._calibration
+        closed = np.flatnonzero(~memory.frames.lexical).tolist()
+        barred = [closed + [memory.frame_numbers[frame] for frame in frames] for frames in listed]
+        points = self._space.place(views)
+        evidence = self._witness(views, points, barred)
+        logits, anomaly = self._mixer(
+            torch.from_numpy(evidence.by_frame).double(),
+            torch.from_numpy(evidence.by_sense).double(),
+            torch.from_numpy(evidence.sense_owners),
+        )
+        kinds = [view.kind for view in views]
+        thresholds = {kind: calibration.threshold(kind, anomaly_recall) for kind in set(kinds)}
+        temperatures = np.array([[calibration.temperatures[kind]] for kind in kinds])
+        shares = softmax(logits.numpy() / temperatures, 1)[:, :-1]
+        scores = expit(anomaly.numpy()).round(4).tolist()
+        answers = []
+        for n, vector in enumerate(_vectors(points)):
+            ranked = [c for c in np.argsort(-shares[n]) if evidence.frames[n, c] not in barred[n]]
+            # In a tiny lexicon a new sense may have no frame left to go to.
+            best = (ranked or [0])[:_SHOWN]
+            candidates = _candidates(memory.frames.name[evidence.frames[n, best]], shares[n, best])
+            anomalous = scores[n] > thresholds[kinds[n]] or not ranked
+            answers.append(
+                Assignment(
+                    lu=views[n].entry.lu,
+                    status="anomalous" if anomalous else "assigned",
+                    frame=None if anomalous else candidates[0]["frame"],
+                    confidence=candidates[0]["probability"],
+                    anomaly_score=scores[n],
+                    candidates=candidates,
+                    neighbours=self._neighbours(vector, candidates),
+                    reconstruction_error=round(float(evidence.reconstruction_errors[n]), 4),
+                )
+            )
+        return answers
+
+    def _known(
+        self, views: Sequence[Views], points: Points, choices: list[dict[str, float]]
+    ) -> list[Assignment]:
+        """Where a name has fewer than five frames, the nearest others follow at probability 0."""
+        joined = torch.from_numpy(points.joined)
+        latent = self._sdec.encode(joined)
+        errors = self._sdec.errors(joined, latent).tolist()
+        distances = torch.cdist(latent, torch.from_numpy(self._memory.frames.centroid).double())
+        distances[:, ~self._memory.frames.lexical] = torch.inf
+        nearest = distances.topk(min(_SHOWN, len(self.frames)), largest=False).indices.numpy()
+        answers = []
+        for n, vector in enumerate(_vectors(points)):
+            shares = dict.fromkeys(self._memory.frames.name[nearest[n]], 0.0) | choices[n]
+            frames = sorted(shares, key=lambda frame: -shares[frame])[:_SHOWN]
+            candidates = _candidates(frames, [shares[frame] for frame in frames])
+            answers.append(
+                Assignment(
+                    lu=views[n].entry.lu,
+                    status="known",
+                    frame=frames[0],
+                    confidence=candidates[0]["probability"],
+                    anomaly_score=0.0,
+                    candidates=candidates,
+                    neighbours=self._neighbours(vector, candidates[:1]),
+                    reconstruction_error=round(errors[n], 4),
+                )
+            )
+        return answers
+
+    def _neighbours(self, vector: Floats, candidates: list[Candidate]) -> list[Neighbour]:
+        """The nearest units of the candidate frames."""
+        memory = self._memory
+        frames = [memory.frame_numbers[candidate["frame"]] for candidate in candidates]
+        spans = [slice(*memory.starts[frame : frame + 2]) for frame in frames]
+        query = unit(vector).astype(np.float32)
+        cosines = np.concatenate([self._unit_vectors[span] @ query for span in spans])
+        rows = np.concatenate([np.arange(span.start, span.stop) for span in spans])
+        return [
+            {
+                "lu": memory.units.name[rows[n]],
+                "frame": memory.units.frame[rows[n]],
+                "similarity": round(float(cosines[n]), 3),
+            }
+            for n in np.argsort(-cosines, kind="stable")[:_SHOWN]
+        ]
+
+    @cached_property
+    def _unit_vectors(self) -> Floats:
+        return unit(np.hstack([self._memory.units.context, self._memory.units.meaning]))
+
+
+def _vectors(points: Points) -> Floats:
+    meaning = unit(points.definition + 0.7 * points.gloss + 0.3 * points.guess)
+    return np.hstack(
+        [points.context, np.where(meaning.any(1)[:, None], meaning, points.word_meaning)]
+    )
+
+
+def _candidates(frames: Sequence[str], shares: Sequence[float]) -> list[Candidate]:
+    return [
+        {"frame": frame, "probability": round(float(share), 4)}
+        for frame, share in zip(frames, shares, strict=True)
+    ]
+
+
+def load_scorer(
+    model: StrPath = DEFAULT_MODEL,
+    *,
+    framenet: StrPath | None = None,
+    expansion: StrPath | None = None,
+    device: str = "cpu",
+) -> Scorer:
+    """One scorer for each choice of files, for as long as they stay unchanged."""
+    check_device(device)
+    folder = model_folder(model).resolve()
+    roots = [framenet_root(framenet).resolve()]
+    roots += [framenet_root(expansion).resolve()] if expansion is not None else []
+    stamps = [
+        file.stat().st_mtime_ns for file in (folder / SETTINGS, *(r / "luIndex.xml" for r in roots))
+    ]
+    return _load(folder, tuple(roots), device, tuple(stamps))
+
+
+@lru_cache(4)
+def _load(folder: Path, roots: tuple[Path, ...], device: str, stamps: tuple[int, ...]) -> Scorer:
+    model = read_model(folder)
+    model.recipe.context_encoder.folder()
+    model.recipe.text_encoder.folder()
+    viewer = Viewer(model.recipe, device=device)
+    return Scorer(following(model, viewer, *map(Release, roots)), viewer, folder)
+
+
+def prepare(model: StrPath = DEFAULT_MODEL) -> Path:
+    """Fetch a scorer's encoders, and fill the caches that make it quick. Return their folder."""
+    trained = read_model(model_folder(model))
+    trained.recipe.context_encoder.fetch()
+    trained.recipe.text_encoder.fetch()
+    viewer = Viewer(trained.recipe, remember=True)
+    viewer.context.runtime, viewer.text.runtime  # noqa: B018
+    load_wordnet()
+    if trained.recipe.glosses_ahead:
+        viewer.text.texts(likely_glosses(trained.memory.rows_by_name))
+    return cache_folder()

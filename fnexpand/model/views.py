@@ -1,0 +1,131 @@
+"""The views of an entry: its word, its definition, its sentences and its senses in WordNet."""
+
+import re
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fnexpand.lexicon.names import lemma, part_of_speech
+from fnexpand.lexicon.wordnet import Sense, WordNet, load_wordnet
+from fnexpand.model.arrays import Floats
+from fnexpand.model.encoder import Encoder
+from fnexpand.model.recipe import Recipe
+from fnexpand.records import Entry
+
+MOST_SENSES = 8
+#: The kinds of input. Each has a calibration of its own.
+KINDS = ("word", "sentence", "entry")
+_CONTENT = ("n", "v", "a", "adv")
+_INFLECTION = re.compile(r"(ed|ing|s|ly)$")
+
+
+@dataclass(frozen=True)
+class Views:
+    """Encoder vectors, one a row. A view that is missing has no rows.
+
+    The senses are `borrowed` when they are those of a related name.
+    """
+
+    entry: Entry
+    word: Floats
+    definition: Floats
+    contexts: Floats
+    glosses: Floats
+    senses: tuple[Sense, ...]
+    borrowed: bool
+
+    @property
+    def kind(self) -> str:
+        return "entry" if len(self.definition) else "sentence" if len(self.contexts) else "word"
+
+    def only(self, *, definition: bool, examples: slice, wordnet: bool = True) -> "Views":
+        """The views that a poorer entry for the same word would have."""
+        entry = self.entry
+        return replace(
+            self,
+            entry=Entry(entry.lu, entry.definition if definition else "", entry.examples[examples]),
+            definition=self.definition[: int(definition)],
+            contexts=self.contexts[examples],
+            glosses=self.glosses if wordnet else self.glosses[:0],
+            senses=self.senses if wordnet else (),
+            borrowed=self.borrowed and wordnet,
+        )
+
+
+class Viewer:
+    """A recipe's two encoders."""
+
+    def __init__(self, recipe: Recipe, *, device: str = "cpu", remember: bool = False) -> None:
+        self.context = Encoder(recipe.context_encoder, device=device, remember=remember)
+        self.text = Encoder(recipe.text_encoder, device=device, remember=remember)
+
+    def views(self, entries: Sequence[Entry]) -> list[Views]:
+        wordnet = load_wordnet()
+        found = {name: _senses(wordnet, name) for name in {entry.lu for entry in entries}}
+        texts = [
+            [
+                lemma(entry.lu),
+                *([f"{lemma(entry.lu)}: {entry.definition}"] if entry.definition else []),
+                *map(gloss_text, found[entry.lu][0]),
+            ]
+            for entry in entries
+        ]
+        vectors = _regroup(self.text.texts([text for some in texts for text in some]), texts)
+        examples = [entry.examples for entry in entries]
+        contexts = _regroup(self.context.targets([e for some in examples for e in some]), examples)
+        views = []
+        for entry, rows, context in zip(entries, vectors, contexts, strict=True):
+            split = 2 if entry.definition else 1
+            views.append(
+                Views(entry, rows[:1], rows[1:split], context, rows[split:], *found[entry.lu])
+            )
+        return views
+
+
+def gloss_text(sense: Sense) -> str:
+    return f"{', '.join(sense.lemmas[:4])}: {sense.gloss}"
+
+
+def likely_glosses(known: Container[str]) -> list[str]:
+    """The glosses that running text is likely to ask for: those of its unseen common words."""
+    wordnet = load_wordnet()
+    names = (name for pos in _CONTENT for name in wordnet.names(pos) if name not in known)
+    senses = (s for name in names if " " not in name for s in own_senses(wordnet, name))
+    return list({gloss_text(sense): None for sense in senses if not sense.proper})
+
+
+def own_senses(wordnet: WordNet, name: str) -> tuple[Sense, ...]:
+    """The name's most frequent senses. Proper names count only where there is nothing else."""
+    senses = wordnet.senses(name)
+    return tuple([sense for sense in senses if not sense.proper] or senses)[:MOST_SENSES]
+
+
+def _senses(wordnet: WordNet, name: str) -> tuple[tuple[Sense, ...], bool]:
+    for number, other in enumerate(_related_names(wordnet, name)):
+        if other in wordnet:
+            return own_senses(wordnet, other), number > 0
+    return (), False
+
+
+def _related_names(wordnet: WordNet, name: str) -> Iterator[str]:
+    """The name, and then ever less like it: other spellings, its stem, and its head word."""
+    word, pos = lemma(name), part_of_speech(name)
+    yield name
+    parts = re.split(r"[ -]", word)
+    yield from (f"{joint.join(parts)}.{pos}" for joint in ("-", " ", ""))
+    if pos not in _CONTENT and pos != "idio":
+        return
+    verbal = pos in ("v", "idio") or (pos == "a" and parts[0].endswith("ed"))
+    for form in (word, parts[0] if verbal else parts[-1]):
+        stem = _INFLECTION.sub("", form)
+        bases = [form, *wordnet.exceptions("v").get(form, ())]
+        bases += [f"{stem}e", stem] if stem != form else []
+        # A participle is nearest to its verb, and an adverb to its adjective.
+        likeliest = "v" if verbal or form.endswith(("ed", "ing")) else "a" if pos == "adv" else pos
+        yield f"{form}.{pos}"
+        yield from (f"{base}.{other}" for other in (likeliest, *_CONTENT) for base in bases)
+
+
+def _regroup(vectors: Floats, groups: Sequence[Sequence[object]]) -> list[Floats]:
+    return np.split(vectors, np.cumsum([len(group) for group in groups], dtype=int))[:-1]
