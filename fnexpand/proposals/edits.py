@@ -8,13 +8,13 @@ from fnexpand.errors import InputError
 from fnexpand.proposals.drafts import likely_parents
 from fnexpand.proposals.names import Frames
 from fnexpand.proposals.records import (
-    NO_DEFINITION,
     Decision,
     DraftFrame,
     Proposal,
     ProposalFile,
     draft_id,
 )
+from fnexpand.records import NO_DEFINITION
 from fnexpand.text.entries import make_entry
 from fnexpand.text.limits import MAX_DEFINITION, check_length
 

@@ -102,7 +102,7 @@ class Evidence:
     def __len__(self) -> int:
         return len(self.words)
 
-    def add(self, doc: "Doc", *, spans_key: str = "fnexpand") -> None:
+    def add(self, doc: "Doc", *, spans_key: str | None = None) -> None:
         """Count the spans that the component left in a Doc, all but the known ones."""
         spans = _unseen_spans(doc, spans_key)
         if not spans:
@@ -169,7 +169,7 @@ def nearest(neighbours: Iterable[Neighbour]) -> list[Neighbour]:
     return list(distinct.values())[:_NEIGHBOURS]
 
 
-def _unseen_spans(doc: "Doc", spans_key: str) -> list[Any]:
+def _unseen_spans(doc: "Doc", spans_key: str | None) -> list[Any]:
     """The extensions of each span that is not a known LU."""
     import spacy
     from spacy.tokens import Doc
@@ -181,10 +181,10 @@ def _unseen_spans(doc: "Doc", spans_key: str) -> list[Any]:
         )
     if not Doc.has_extension("fn_pooling"):
         spacy.blank("en")  # Making any pipeline registers the extensions, by our entry point.
+    spans_key = spans_key or doc._.fn_spans_key
     if spans_key not in doc.spans:
         raise InputError(
-            f'A Doc has no spans under "{spans_key}". Run nlp.add_pipe("fnexpand") before '
-            "tagging, and pass the component's spans_key if you changed it."
+            f'A Doc has no spans under "{spans_key}". Run nlp.add_pipe("fnexpand") before tagging.'
         )
     if doc.spans[spans_key] and not doc._.fn_pooling:
         raise InputError("A Doc has lost its scores. Save it with DocBin(store_user_data=True).")

@@ -8,8 +8,8 @@ from typing import Any, TypeVar, get_args
 from fnexpand.errors import InputError
 from fnexpand.proposals.evidence import Word
 from fnexpand.proposals.examples import ratings
-from fnexpand.proposals.records import NO_DEFINITION, Decision, DraftFrame, Proposal
-from fnexpand.records import Candidate, Example, Neighbour, Status
+from fnexpand.proposals.records import Decision, DraftFrame, Proposal
+from fnexpand.records import NO_DEFINITION, Candidate, Example, Neighbour, Status
 from fnexpand.text.entries import make_entry
 from fnexpand.text.limits import MAX_DEFINITION, check_length
 

@@ -42,7 +42,7 @@ def propose(
     *,
     min_count: int = 1,
     max_examples: int = DEFAULT_MAX_EXAMPLES,
-    spans_key: str = "fnexpand",
+    spans_key: str | None = None,
     framenet: StrPath | None = None,
 ) -> list[Proposal]:
     """One proposal for each sense of each unseen predicate in tagged Docs, the worthiest first.
@@ -50,7 +50,7 @@ def propose(
     Args:
         min_count: Leave out the senses with fewer occurrences.
         max_examples: Sentences kept for each. With 0, the proposals hold none of the text.
-        spans_key: The component's setting of that name.
+        spans_key: The group of spans, if not the one that the component filled last.
         framenet: The release whose frames help to choose a gloss; NLTK's 1.7 by default.
     """
     from spacy.tokens import Doc

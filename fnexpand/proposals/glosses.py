@@ -11,8 +11,7 @@ from fnexpand.lexicon.locate import framenet_root
 from fnexpand.lexicon.names import lemma
 from fnexpand.lexicon.release import Release
 from fnexpand.lexicon.wordnet import CREDIT, Sense, load_wordnet
-from fnexpand.proposals.records import NO_DEFINITION
-from fnexpand.records import Candidate, Example, Neighbour
+from fnexpand.records import NO_DEFINITION, Candidate, Example, Neighbour
 
 _WORD = re.compile(r"[a-z]{3,}")
 # How far a word speaks for a sense, by where it stands.

@@ -9,13 +9,12 @@ from fnexpand.proposals.evidence import Word, nearest
 from fnexpand.proposals.fingerprints import fingerprint
 from fnexpand.proposals.glosses import Glosses
 from fnexpand.proposals.records import (
-    NO_DEFINITION,
     DraftFrame,
     Proposal,
     gathered_name,
     proposal_id,
 )
-from fnexpand.records import Pooling
+from fnexpand.records import NO_DEFINITION, Pooling
 
 
 def is_reviewed(proposal: Proposal, draft: DraftFrame | None) -> bool:

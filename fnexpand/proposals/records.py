@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
+from fnexpand.records import NO_DEFINITION as NO_DEFINITION
 from fnexpand.records import Candidate, Example, Neighbour, Status
 
 Decision = Literal["", "accept", "reject"]
 
 DEFAULT_MAX_EXAMPLES = 5
-NO_DEFINITION = "A definition is needed."
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from spacy.tokens import DocBin
 from fnexpand.errors import InputError
 from fnexpand.proposals.evidence import Evidence
 from fnexpand.proposals.gather import propose
-from fnexpand.proposals.records import NO_DEFINITION
 from fnexpand.proposals.sentences import Sentences
+from fnexpand.records import NO_DEFINITION
 
 TEXTS = [
     "It rained all day. He snarfed the whole cake before dinner. Then he slept.",
