@@ -1,6 +1,7 @@
 """A text with its frames marked, as one HTML page that needs no other file."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -16,6 +17,9 @@ Piece = tuple[str, str, Iterable[Record]]
 _MARK = Markup('<mark class="{}" data-tags="{}">{}</mark>')
 _LABEL = Markup('<button class="label {}" id="t{}" data-record="{}">{}</button>')
 _UNBROKEN = Markup('<span class="unbroken">{}</span>')
+_REFLOWED = Markup('<span class="reflowed">{}</span>')
+# Labels lengthen lines, so a hard-wrapped text would be ragged if its breaks were obeyed.
+_HARD_WRAP = re.compile(r"(?<![\r\n])\r?\n(?=[a-z])")
 _SHOWN = ("lu", "status", "frame", "confidence", "anomaly_score", "candidates")
 
 
@@ -62,14 +66,17 @@ class _Marker:
                 starts[start].add(number)
                 ends[end].add(number)
 
+        wraps = dict(match.span() for match in _HARD_WRAP.finditer(text))
         parts: list[Markup] = []
         covering: set[int] = set()
         done = 0
-        for cut in sorted({*starts, *ends, len(text)}):
+        for cut in sorted({*starts, *ends, *wraps, *wraps.values(), len(text)}):
             if covering:
                 statuses = " ".join(sorted({tags[number]["status"] for number in covering}))
                 numbers = " ".join(map(str, sorted(covering)))
                 parts.append(_MARK.format(statuses, numbers, text[done:cut]))
+            elif wraps.get(done) == cut:
+                parts.append(_REFLOWED.format(text[done:cut]))
             else:
                 parts.append(escape(text[done:cut]))
             last = [n for n in sorted(ends[cut]) if cut == max(e for _, e in tags[n]["offsets"])]

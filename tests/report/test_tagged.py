@@ -70,6 +70,11 @@ def test_pieces_of_one_source_are_one_document_and_the_summary_counts_them_all()
     assert page.xpath("//aside//span/text()") == ["assigned", "3", "Ingestion", "3"]
 
 
+def test_only_a_break_inside_a_sentence_is_reflowed():
+    page = parse(("a.txt", "A title\n\nan old\nline ends.\nAnother.", []))
+    assert [span.tail for span in page.find_class("reflowed")] == ["line ends.\nAnother."]
+
+
 def test_the_page_streams():
     pieces = iter([("a.txt", "First.\n", []), ("a.txt", "Second.\n", []), ("b.txt", "Third.", [])])
     assert any("First." in chunk for chunk in render(pieces))
