@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fnexpand.text.dictionary import Dictionary
-from fnexpand.text.neologisms import ABSTRACT_NOUN, is_compound
+from fnexpand.text.neologisms import COMMON_NOUN, is_compound
 from fnexpand.text.slots import Slot, opens
 from fnexpand.text.words import Word
 
@@ -32,27 +32,42 @@ def is_name(
         return not dictionary.has(lemma, pos) and word.text.isupper()
     if pos == "n" and dictionary.names_something(lemma):
         return True
-    if not dictionary.has(lemma, pos):
-        made = is_compound(form, dictionary) or bool(ABSTRACT_NOUN.search(form))
-        ordinary = word.pos != "PROPN" or (pos == "v" and form.endswith("ing"))
-        new = opening and ordinary and made and not word.text.isupper()
-        return not new or _named_nearby(words, at)
     alone = not (_tagged_name(before) or _tagged_name(after))
+    if not dictionary.has(lemma, pos):
+        return not (opening and alone and _is_new_word(words, at, pos, dictionary))
     if word.pos != "PROPN":
-        return not (opening or alone or pos in ("v", "adv"))
+        if pos == "v":
+            return not opening and before.pos == "ADP" and word.text.istitle()  # "to Reading"
+        return not (opening or alone or pos == "adv")
     if pos == "v" and lemma != form:
         return not (_in_headline(words, at) or (opening and form.endswith("ing") and alone))
+    if pos == "v" and opening:
+        # "Install Python", but not "Sue Smith" or "Pierce said".
+        return len(form) <= _MINOR_WORD or dictionary.has(form, "n") or after.pos in ("VERB", "AUX")
     if not opening:
         # "the Government", but not "the Guardian".
         return not (alone and before.text == "the" and dictionary.in_lexicon(lemma, pos))
     plural = lemma != form and (word.tag == "NNPS" or after.tag == "VBP" or form.endswith("ers"))
-    return _tagged_name(after) or not (plural or pos == "adv" or ABSTRACT_NOUN.search(form))
+    return _tagged_name(after) or not (plural or pos == "adv" or COMMON_NOUN.search(form))
 
 
-def _named_nearby(words: Sequence[Word], at: int) -> bool:
-    text = words[at].text
-    near = words[max(at - _NEARBY, 0) : at + _NEARBY]
-    return any(word.text == text and word.pos == "PROPN" for word in near)
+def _is_new_word(words: Sequence[Word], at: int, pos: str, dictionary: Dictionary) -> bool:
+    """Most unknown words that open a sentence are names, so this takes some evidence."""
+    word = words[at]
+    form = word.text.lower()
+    if word.text.isupper():
+        return False
+    if COMMON_NOUN.search(form):
+        return True
+    if word.tag == "NNS" and (words[at + 1].tag == "VBP" or is_compound(form, dictionary)):
+        return True
+    inflected = form.endswith(("ed", "ing"))
+    if pos != "n" and is_compound(form, dictionary) and (pos != "a" or inflected or "-" in form):
+        return True
+    if word.pos == "ADV" and form.endswith("ly"):
+        return dictionary.has(form[:-2], "a")
+    near = [other.text for other in words[max(at - _NEARBY, 0) : at + _NEARBY]]
+    return near.count(form) >= near.count(word.text)
 
 
 def _tagged_name(word: Word) -> bool:

@@ -26,7 +26,8 @@ class Dictionary:
         return name in self._names or unaccented(name) in self._wordnet
 
     def has_any(self, lemma: str) -> bool:
-        return any(self.has(lemma, pos) for pos in PARTS_OF_SPEECH)
+        has = self.has
+        return has(lemma, "n") or has(lemma, "v") or has(lemma, "a") or has(lemma, "adv")
 
     def frequency(self, lemma: str, pos: str) -> int:
         """How often WordNet's corpus has the word, plus one; 0 if it is absent or only a name."""

@@ -17,6 +17,7 @@ _ENDINGS = {
     "a": _DEGREE,
     "adv": _DEGREE,
 }
+_ANY_ENDING = {pos: tuple(dict(endings)) for pos, endings in _ENDINGS.items()}
 _TAKES_ES = ("s", "x", "z", "ch", "sh", "o")
 DOUBLED = re.compile(r"[aeiouy]([b-df-hj-np-tv-xz])\1$")
 #: One syllable that would have doubled its last letter had there been no silent e: hop, hoped.
@@ -31,7 +32,9 @@ def inflects_as(name: str) -> str:
 
 def regular_bases(form: str, pos: str) -> tuple[str, list[str]]:
     """The stem of a form that looks regularly inflected, and the lemmas that it could have."""
-    for ending, repairs in _ENDINGS.get(pos, ()):
+    if not form.endswith(_ANY_ENDING.get(pos, ())):
+        return form, []
+    for ending, repairs in _ENDINGS[pos]:
         if not form.endswith(ending):
             continue
         stem = form.removesuffix(ending)
@@ -51,11 +54,11 @@ def regular_bases(form: str, pos: str) -> tuple[str, list[str]]:
 
 def possible_lemmas(form: str, pos: str) -> list[str]:
     """Every lemma that a lower-case form could have, real or not, beginning with itself."""
-    wordnet = load_wordnet()
-    exceptions = wordnet.exceptions(pos)
+    exceptions = load_wordnet().exceptions(pos)
     lemmas = [form, *exceptions.get(form, ()), *regular_bases(form, pos)[1]]
-    if not any(f"{lemma}.{pos}" in wordnet for lemma in lemmas):
-        # It may end in an irregular form, as "gaslit" does.
-        cuts = (cut for cut in range(2, len(form) - 2) if form[cut:] in exceptions)
-        lemmas += [form[:cut] + base for cut in cuts for base in exceptions[form[cut:]]]
+    if len(lemmas) == 1 or "-" in form or form.endswith(("fed", "ves")):
+        # It may end in an irregular form, as "gaslit" and "spoonfed" do.
+        for cut in range(2, len(form) - 2):
+            if form[cut:] in exceptions:
+                lemmas += [form[:cut] + base for base in exceptions[form[cut:]]]
     return lemmas

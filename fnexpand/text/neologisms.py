@@ -18,10 +18,10 @@ _PREFIXES = frozenset(
     {"co", "de", "dis", "mis", "pre", "re", "un", "up", "non", "bio", "eco", "geo", "multi"}
     | {"auto", "cyber", "hyper", "inter", "nano"}
 )
-ABSTRACT_NOUN = re.compile(r"\w{3}(?:tion|sion|ment|ness|ity|ism|ship|[ae]nc[ey]|logy)s?$")
+COMMON_NOUN = re.compile(r"\w{3}(?:tion|sion|ment|ness|ity|ism|ship|[ae]nc[ey]|logy|ware)s?$")
 _ADJECTIVE = re.compile(r"(?:y|al|ic|ous|ive|[ai]ble|ful|less|ish|[^e]ed|ing|[ae]nt|ar|an|esque)$")
 _ADVERB = re.compile(r"(?:ly|wise|wards?)$")
-_UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|(.)\1\1|^(..)\2+.?$|[^aeiouy-]{6}")
+_UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|(.)\1\1|^(..)\2\2|^(h.)\3|[^aeiouy-]{6}")
 _ROMAN = re.compile(r"m{0,3}(c[md]|d?c{0,3})(x[cl]|l?x{0,3})(i[xv]|v?i{0,3})")
 #: A word that only looks inflected: "string", "seed".
 _WHOLE_WORD = re.compile(r"^[^aeiouy]{3}ing$|^[^aeiouy]{1,2}eed$")
@@ -76,6 +76,14 @@ def is_compound(form: str, dictionary: Dictionary) -> bool:
         dictionary.lemma(tail, pos)
         for _, tail in _compounds(form, dictionary)
         for pos in PARTS_OF_SPEECH
+    )
+
+
+def is_prefixed_verb(form: str, dictionary: Dictionary) -> bool:
+    """Whether the form is a prefix and a word that is only a verb, as "unsubscribe" is."""
+    return any(
+        head in _PREFIXES and dictionary.has(tail, "v") and not dictionary.has(tail, "n")
+        for head, tail in _compounds(form, dictionary)
     )
 
 

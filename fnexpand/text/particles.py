@@ -25,11 +25,14 @@ def continuations(words: Sequence[Word], verb: int) -> Iterator[int]:
     while at - verb <= _LONGEST_OBJECT and _in_object(words[at], words[at - 1]):
         at += 1
         yield at
+    if at == verb + 1 and words[at].pos != "ADV":
+        return
     for far in range(at, min(verb + _FARTHEST_PARTICLE, len(words))):
         word = words[far]
-        if word.dep == "prep" and word.text != "of" and _depends_on(word, words[verb]):
+        attached = word.dep in ("prep", "prt") and _depends_on(word, words[verb])
+        if word.opens_sentence or (attached and word.dep == "prep" and word.text != "of"):
             return
-        if far > at and word.dep == "prt" and _depends_on(word, words[verb]):
+        if far > at and attached and word.dep == "prt":
             yield far
 
 
@@ -41,16 +44,19 @@ def is_marked_particle(words: Sequence[Word], verb: int, at: int) -> bool:
     return word.tag == "RP" and (not word.dep or _depends_on(word, words[verb]))
 
 
-def may_be_particle(words: Sequence[Word], verb: int, at: int) -> bool:
-    """Whether the word can be the particle of a verb that a dictionary lists with it."""
+def may_be_particle(words: Sequence[Word], verb: int, at: int, *, known: bool = True) -> bool:
+    """Whether the word can be the particle of a verb that a dictionary lists with it.
+
+    "Ran down the street" should not make a new unit, so only a `known` verb overrules the tagger.
+    """
     if is_marked_particle(words, verb, at):
         return True
     word, after = words[at], words[at + 1]
-    adverbial = word.text.lower() in ADVERBIAL
-    if adverbial and at == verb + 1:
-        return after.text != "of"
+    text = word.text.lower()
+    if at == verb + 1 and (text == "out" or (known and text in ADVERBIAL)):
+        return True
     has_object = after.pos in _OPENS_OBJECT or after.tag in ("VBG", "``") or after.text == "of"
-    return not has_object or (adverbial and word.dep == "advmod" and _depends_on(word, words[verb]))
+    return not has_object or (text in ADVERBIAL and word.tag == "RB" and after.text != "of")
 
 
 def _in_object(word: Word, before: Word) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from operator import itemgetter
 from typing import NamedTuple
 
 from fnexpand.lexicon.names import lemma
@@ -58,27 +59,24 @@ class Phrases:
 
         With `rest`, the phrase goes on from there after its first word.
         """
+        paths = self._openings(words[at].text) if words[at].pos != CODE else None
+        if not paths:
+            return []
+        phrases, end = self._phrases, rest or at + 1
         found: list[tuple[int, Phrase]] = []
-        paths = self._openings(words[at].text) if words[at].pos != CODE else []
-        end = rest or at + 1
         while paths:
-            found[:0] = [
-                (end, phrase)
-                for key, inflected in paths
-                for phrase in self._phrases[key]
-                if inflected in ("", phrase.pos)
-            ]
-            if words[end].pos == CODE:
-                break
-            # At most one word of a phrase is inflected.
-            paths = [
-                (key + more, inflected or pos)
-                for more, pos in _keys(words[end].text)
-                for key, inflected in paths
-                if key + more in self._phrases and not (inflected and pos)
-            ]
-            end += 1
-        return found
+            following = _keys(words[end].text) if words[end].pos != CODE else ()
+            longer = []
+            for key, inflected in paths:
+                for phrase in phrases[key]:
+                    if inflected in ("", phrase.pos):
+                        found.append((end, phrase))
+                for more, pos in following:
+                    # At most one word of a phrase is inflected.
+                    if key + more in phrases and not (inflected and pos):
+                        longer.append((key + more, inflected or pos))
+            paths, end = longer, end + 1
+        return sorted(found, key=itemgetter(0), reverse=True) if found else found
 
     def _opening_keys(self, text: str) -> list[tuple[str, str]]:
         return [(key, pos) for key, pos in _keys(text) if key in self._phrases]
@@ -94,5 +92,6 @@ def _keys(text: str) -> tuple[tuple[str, str], ...]:
     if form in _STANDS_FOR:
         keys.append((_STANDS_FOR[form], ""))
     for pos in ("n", "v"):
-        keys += [(spelling_key(base), pos) for base in possible_lemmas(form, pos)[1:]]
+        for base in possible_lemmas(form, pos)[1:]:
+            keys.append((spelling_key(base), pos))
     return tuple(dict.fromkeys(keys))

@@ -22,7 +22,7 @@ from fnexpand.text.particles import (
 )
 from fnexpand.text.phrases import Phrase, Phrases
 from fnexpand.text.readings import Reading, WordReader
-from fnexpand.text.words import CODE, Word, offsets_of, words_of
+from fnexpand.text.words import CODE, Word, locate, words_of
 
 _OPTIONAL_PARTICLE = re.compile(r"(\w+) \((\w+)\)\.v")
 
@@ -84,13 +84,9 @@ class PredicateFinder:
             if taken.isdisjoint(places):
                 taken.update(places)
                 if phrase.pos in self._pos:
-                    tokens = [
-                        t for at in places for t in range(words[at].first, words[at].last + 1)
-                    ]
-                    offsets = offsets_of(words, places)
                     found.append(
                         Predicate(
-                            phrase.lu, phrase.known, tuple(tokens), offsets, phrase.definition
+                            phrase.lu, phrase.known, *locate(words, places), phrase.definition
                         )
                     )
         return sorted(found, key=lambda predicate: predicate.tokens)
@@ -104,18 +100,20 @@ class PredicateFinder:
         if self._terms:
             terms = self._term_matches(self._terms, words)
             yield from sorted(terms, key=lambda match: -len(match[0]))
+        read, phrases = self._reader.read, self._phrases
         for at in range(1, len(words) - 1):
-            if at in taken:
+            if at in taken or words[at].pos == "PUNCT":
                 continue
-            reading = self._reader.read(words, at)
-            for end, phrase in self._phrases.matches(words, at):
+            reading = read(words, at)
+            for end, phrase in phrases.matches(words, at):
                 if end > at + 1 and fits(words, at, at + 1, end, phrase, reading):
                     yield range(at, end), phrase
-            if reading and reading.pos == "v" and at not in taken:
-                yield from split_matches(self._phrases, words, at, reading)
+            if not reading:
+                continue
+            if reading.pos == "v":
+                yield from split_matches(phrases, words, at, reading)
                 yield from self._particle_verbs(words, at, reading)
-            if reading:
-                yield (at,), Phrase(reading.lu, reading.pos, reading.known)
+            yield (at,), Phrase(reading.lu, reading.pos, reading.known)
 
     def _term_matches(self, terms: Phrases, words: Sequence[Word]) -> Iterator[Match]:
         for at in range(1, len(words) - 1):
@@ -146,6 +144,8 @@ class PredicateFinder:
                 continue
             whole = self._reader.reading(f"{verb.lemma} {particle}", "v")
             listed = particle in ADVERBIAL and self._reader.dictionary.has(whole.lemma, "v")
-            if is_marked_particle(words, at, rest) or (listed and may_be_particle(words, at, rest)):
+            if is_marked_particle(words, at, rest) or (
+                listed and may_be_particle(words, at, rest, known=False)
+            ):
                 filed = None if whole.known else self._filed_as.get(whole.lu)
                 yield (at, rest), Phrase(filed or whole.lu, "v", whole.known or bool(filed))

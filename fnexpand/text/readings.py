@@ -67,7 +67,7 @@ class WordReader:
         return Reading(lemma, pos, known or f"{lemma}.{pos}", bool(known), listed)
 
     def _plain_reading(self, text: str, upos: str, tag: str) -> tuple[Reading | None, bool]:
-        """The reading that needs no neighbours, and whether there is no more to say."""
+        """A reading, and whether it holds whatever the word's neighbours are."""
         form, dictionary = normalise(text).lower(), self.dictionary
         if text in self._capitalised:
             for pos in (WORD_CLASS.get(upos, "n"), "n"):
@@ -90,7 +90,8 @@ class WordReader:
         reading = self.reading(lemma, pos)
         if reading.known:
             return reading, True
-        return reading if self._is_content(reading) else None, len(form) > 3
+        plain = len(form) > 3 and not dictionary.is_only_a_name(lemma, pos)
+        return reading, plain and self._is_content(reading)
 
     def _may_be_mistagged(self, form: str, upos: str) -> bool:
         """Whether a word that the tagger takes for a function word cannot well be one."""
@@ -132,14 +133,21 @@ class WordReader:
         )
         if reading.known:
             return reading
-        abbreviation = len(form) <= 3 and (slot is Slot.UNIT or (upos == "PROPN" and not lemma))
+        abbreviation = len(form) <= 3 and (
+            slot is Slot.UNIT or not (lemma or upos in ("NOUN", "VERB"))
+        )
+        # WordNet has "WiFi" and "Frisbee" only with capitals, but "the wifi" is no name.
+        if not (upos == "NOUN" and slot is Slot.NOUN) and dictionary.is_only_a_name(
+            reading.lemma, pos
+        ):
+            return None
         return reading if self._is_content(reading) and not abbreviation else None
 
     def _is_content(self, reading: Reading) -> bool:
         """Whether a word that the lexicon lacks is worth an entry."""
         lemma, pos, dictionary = reading.lemma, reading.pos, self.dictionary
         first, *others = lemma.split("-")
-        if len(lemma) < 3 or like_num(first) or dictionary.is_only_a_name(lemma, pos):
+        if len(lemma) < 3 or like_num(first):
             return False
         if lemma in STOP_WORDS:
             return pos in ("n", "v") and dictionary.frequency(lemma, pos) > 1
@@ -156,7 +164,7 @@ class WordReader:
     def _is_fragment(self, words: Sequence[Word], at: int, reading: Reading) -> bool:
         """Whether a word is only a piece of a contraction, a fixed adverb, a rate or a name."""
         before, word, after = words[at - 1 : at + 2]
-        if after.first == word.last + 1 and after.start == word.end and after.text.isalpha():
+        if after.text.isalpha() and after.start == word.end:
             return True
         if before.text == "per" and words[at - 2].pos == "NUM":
             return True

@@ -22,6 +22,8 @@ _REGULAR = {
     r"(?<=\w\w\w[ae])ll(?=(?:ed|ing|er|or|ous)\b)": "l",
 }
 _ANY_REGULAR = re.compile("|".join(f"({pattern})" for pattern in _REGULAR))
+#: Most words have none of these, which is many times quicker to see.
+_MAY_DIFFER = re.compile(r"[iy]s[eia]|our|[tb]re|gue|[ao]e|ll")
 _AMERICAN = list(_REGULAR.values())
 
 # The occasional ones (grey, plough, cheque, kerb, licence...) also join unrelated words, such as
@@ -47,8 +49,10 @@ def unaccented(word: str) -> str:
 
 def spelling_key(words: str) -> str:
     """What lower-case words share with their regular other spellings."""
-    american = _ANY_REGULAR.sub(lambda m: _AMERICAN[(m.lastindex or 1) - 1], unaccented(words))
-    return american.replace("-", "").replace(" ", "")
+    words = unaccented(words)
+    if _MAY_DIFFER.search(words):
+        words = _ANY_REGULAR.sub(lambda m: _AMERICAN[(m.lastindex or 1) - 1], words)
+    return words.replace("-", "").replace(" ", "")
 
 
 def _loose_key(names: str) -> str:

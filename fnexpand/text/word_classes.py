@@ -2,7 +2,7 @@
 
 from fnexpand.text.dictionary import Dictionary
 from fnexpand.text.lemmas import PARTS_OF_SPEECH
-from fnexpand.text.neologisms import could_be
+from fnexpand.text.neologisms import could_be, is_prefixed_verb
 from fnexpand.text.slots import Slot
 
 WORD_CLASS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "adv"}
@@ -31,6 +31,8 @@ def word_class(form: str, upos: str, tag: str, slot: Slot, dictionary: Dictionar
             return "v"
         if tagged == "v" and slot in (Slot.MODIFIER, Slot.NOUN):
             return "a" if participle and slot is Slot.MODIFIER else "n"
+        if slot is Slot.OPEN and is_prefixed_verb(form, dictionary):
+            return "v"
         return tagged if could_be(form, tagged, dictionary) else "n"
     # A word in a new part of speech, as in "was ghosted" and "the asks".
     if tagged == "v" and participle and not dictionary.has_any(form):

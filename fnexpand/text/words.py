@@ -3,11 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
+from operator import add
 from typing import NamedTuple
 
 from spacy.attrs import DEP, HEAD, IDX, ORTH, POS, SENT_START, SPACY, TAG
 from spacy.tokens import Doc
 
+from fnexpand.records import Offsets
 from fnexpand.text.limits import MAX_NAME
 
 #: The part of speech given to each token of an address or of code.
@@ -19,12 +21,13 @@ _MARKED_UP = re.compile(
 )
 #: A sign inside a run of characters that makes all of the run an address or code.
 _SIGN = re.compile(
-    r"""[_=\\@{}|^~] | ://| :: | ->
-    | \((?<=\w\()(?!s\)) | \[(?<=[a-z]\[) | \*(?<=\w\*)\w   # f(x), a[i], f*g
-    | \.(?<=\w\.)[a-z]{2} | /[^\s/]{1,99}/\w                # os.path, usr/local/bin
-    | /(?<=\b[a-z]/)[a-z] | /(?<=[a-z]/)[a-z]\b             # c/o
-    | [-/$\#.](?<![^\s("'].)-?[a-z]                         # --flag, /etc, $var, #tag
-    """,
+    r"""[-_=\\@{}|^~:(\[*./$\#] (?:
+        (?<=[_=\\@{}|^~]) | (?<=:)(?://|:) | (?<=-)>
+        | (?<=\w\()(?!s\)) | (?<=[a-z]\[) | (?<=\w\*)\w       # f(x), a[i], f*g
+        | (?<=\w\.)[a-z]{2} | (?<=/)[^\s/]{1,99}/\w           # os.path, usr/local/bin
+        | (?<=\b[a-z]/)[a-z] | (?<=[a-z]/)[a-z]\b             # c/o
+        | (?<=[-/$\#.])(?<![^\s("'].)-?[a-z]                  # --flag, /etc, $var, #tag
+    )""",
     re.VERBOSE,
 )
 _SPACE = re.compile(r"\s")
@@ -67,28 +70,35 @@ def words_of(doc: Doc) -> list[Word]:
     for start, end in _code(whole):
         for at in range(bisect_right(starts, start) - 1, bisect_left(starts, end)):
             poses[at] = CODE
-    words = [EDGE]
-    for at, text in enumerate(texts):
-        # A line break does not part a phrase, but an empty line does.
-        if text.isspace() and text.count("\n") < 2:
-            continue
-        opening = opens[at] == 1 or (at > 0 and "\n" in texts[at - 1] and text[0].isupper())
-        word = Word(
-            text, poses[at], tags[at], deps[at], at + steps[at], at, at, starts[at], opening
-        )
-        if words[-1].text in _HYPHENS and _hyphenated(words[-2], words[-1], word):
+    places = range(len(doc))
+    heads, firsts = map(add, places, steps), [flag == 1 for flag in opens]
+    tokens = zip(texts, poses, tags, deps, heads, places, places, starts, firsts, strict=True)
+    words, new_line = [EDGE], False
+    for word in map(Word._make, tokens):
+        text = word.text
+        if new_line and text[0].isupper():
+            word = word._replace(opens_sentence=True)
+        new_line = False
+        if text.isspace():
+            new_line = "\n" in text
+            # A line break does not part a phrase, but an empty line does.
+            if text.count("\n") < 2:
+                continue
+        elif words[-1].text in _HYPHENS and _hyphenated(words[-2], words[-1], word):
             word = _joined(words.pop(-2), words.pop(), word)
         words.append(word if len(word.text) <= MAX_NAME else word._replace(pos=CODE))
     return [*words, EDGE]
 
 
-def offsets_of(words: Sequence[Word], places: Sequence[int]) -> tuple[tuple[int, int], ...]:
-    """One `[start, end)` pair for each run of neighbouring words."""
+def locate(words: Sequence[Word], places: Sequence[int]) -> tuple[tuple[int, ...], Offsets]:
+    """The words' tokens, and one `[start, end)` pair for each run of neighbours among them."""
+    tokens: list[int] = []
     offsets: list[tuple[int, int]] = []
     for at in places:
-        start = offsets.pop()[0] if at - 1 in places else words[at].start
-        offsets.append((start, words[at].end))
-    return tuple(offsets)
+        word = words[at]
+        tokens += range(word.first, word.last + 1)
+        offsets.append((offsets.pop()[0] if at - 1 in places else word.start, word.end))
+    return tuple(tokens), tuple(offsets)
 
 
 def _code(text: str) -> Iterator[tuple[int, int]]:
