@@ -18,8 +18,14 @@ from fnexpand.lexicon.manifest import Manifest
 from fnexpand.lexicon.names import plain_name
 from fnexpand.lexicon.overlay import INDEXES, Additions, OverlayReader, nltk_root
 from fnexpand.lexicon.release import Release
-from fnexpand.proposals.records import NO_DEFINITION
-from fnexpand.records import DEFAULT_ANOMALY_RECALL, DEFAULT_MODEL, Assignment, Entry, Example
+from fnexpand.records import (
+    DEFAULT_ANOMALY_RECALL,
+    DEFAULT_MODEL,
+    NO_DEFINITION,
+    Assignment,
+    Entry,
+    Example,
+)
 from fnexpand.text.entries import make_entry
 from fnexpand.text.glossary import entry_from_fields
 from fnexpand.text.spellings import Spellings

@@ -11,7 +11,7 @@ from nltk.corpus.reader import FramenetCorpusReader
 from fnexpand import Entry, Example, ExpandedFramenetReader, InputError, MissingDataError
 from fnexpand import framenet as fn
 
-SNARF = {"lu": "snarf.v", "definition": "eat greedily", "examples": ["He snarfed the cake."]}
+WOLF = {"lu": "wolf down.v", "definition": "eat greedily", "examples": ["He wolfed the cake down."]}
 
 
 @pytest.fixture(autouse=True)
@@ -95,8 +95,8 @@ def test_an_unknown_id_is_refused():
 
 
 def test_a_new_word_is_placed():
-    answer = fn.assign(**SNARF, anomaly_recall=0)
-    assert (answer.lu, answer.status, answer.frame) == ("snarf.v", "assigned", "Ingestion")
+    answer = fn.assign(**WOLF, anomaly_recall=0)
+    assert (answer.lu, answer.status, answer.frame) == ("wolf down.v", "assigned", "Ingestion")
     assert len(answer.candidates) == 5 and answer.neighbours
 
 
@@ -118,14 +118,14 @@ def test_a_definition_can_show_a_new_sense():
 def test_entries_of_any_kind_are_answered_in_order():
     entry = Entry("mosey.v", examples=(Example("We moseyed home.", ((3, 10),)),))
     answers = fn.assign_many(
-        iter([SNARF, "devour.v", entry, {"lu": "yeet.v", "definition": np.nan, "examples": ()}])
+        iter([WOLF, "devour.v", entry, {"lu": "yeet.v", "definition": np.nan, "examples": ()}])
     )
     alone = [
-        fn.assign(**SNARF),
+        fn.assign(**WOLF),
         fn.assign("devour.v"),
         fn.assign("mosey.v", "", "We moseyed home."),
     ]
-    assert [answer.lu for answer in answers] == ["snarf.v", "devour.v", "mosey.v", "yeet.v"]
+    assert [answer.lu for answer in answers] == ["wolf down.v", "devour.v", "mosey.v", "yeet.v"]
     for batched, single in zip(answers, alone, strict=False):
         assert batched.frame == single.frame
         assert batched.confidence == pytest.approx(single.confidence, abs=1e-4)

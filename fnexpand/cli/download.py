@@ -22,9 +22,10 @@ def download(model: str, spacy_model: str) -> None:
     for title, place in fetch([FRAMENET, WORDNET, Pipeline(spacy_model)], say).items():
         click.echo(f"{title}: {place}")
 
-    from fnexpand.lexicon.locate import cache_folder
+    from huggingface_hub.constants import HF_HUB_CACHE
+
     from fnexpand.model.scorer import prepare
 
     say(f"Preparing the scorer {model}. The first time, this takes a few minutes.")
-    click.echo(f"Encoder: {prepare(model)}")
-    click.echo(f"Cache: {cache_folder()}")
+    cache = prepare(model)
+    click.echo(f"Encoder: {HF_HUB_CACHE}\nCache: {cache}")

@@ -18,8 +18,8 @@ _STYLE_SHEETS = ("*.xsl", "frame/*.xsl", "lu/*.xsl")
 def write_lexicon(folder: Path, selection: Selection, release: Release, *, merged: bool) -> None:
     """Fill an empty folder."""
     wanted = {unit.frame for unit in selection.units} | {new.parent for new in selection.frames}
-    frames = {n: release._parse(f"frame/{n}.xml") for n in release.frame_names if n in wanted}
-    indexes = {file: release._parse(file) for file in _INDEXES}
+    frames = {n: release.parse(f"frame/{n}.xml") for n in release.frame_names if n in wanted}
+    indexes = {file: release.parse(file) for file in _INDEXES}
     if merged:
         copy_contents(release.root, folder)
     else:
@@ -72,6 +72,6 @@ def _lemma_ids(selection: Selection, release: Release) -> dict[str, int]:
     return {
         entry.get("name", ""): int(entry.attrib["lemmaID"])
         for frame in sorted({unit.frame for unit in release.units if unit.name in names})
-        for entry in release._parse(f"frame/{frame}.xml").iterfind(tag("lexUnit"))
+        for entry in release.parse(f"frame/{frame}.xml").iterfind(tag("lexUnit"))
         if entry.get("name") in names
     }

@@ -9,8 +9,8 @@ from fnexpand.lexicon.manifest import NewFrame
 from fnexpand.lexicon.names import lemma, part_of_speech, plain_name
 from fnexpand.lexicon.release import Release
 from fnexpand.proposals.names import Frames
-from fnexpand.proposals.records import NO_DEFINITION, Proposal, ProposalFile, final_frame
-from fnexpand.records import Example
+from fnexpand.proposals.records import Proposal, ProposalFile, final_frame
+from fnexpand.records import NO_DEFINITION, Example
 from fnexpand.writer.identifiers import Numbering
 from fnexpand.writer.markup import plain_text
 

@@ -18,7 +18,7 @@ def records(*arguments):
 
 
 def test_an_entry_gives_one_record():
-    (record,) = records("snarf.v", "-d", "eat greedily", "-e", "He [snarfed] the cake.")
+    (record,) = records("wolf down.v", "-d", "eat greedily", "-e", "He [wolfed] it [down].")
     assert set(record) == {
         *("lu", "status", "frame", "confidence", "anomaly_score"),
         *("candidates", "neighbours", "reconstruction_error"),

@@ -8,7 +8,7 @@ from lxml import etree
 
 from fnexpand import Example, InputError, export
 from fnexpand.lexicon.release import Release
-from fnexpand.proposals.records import NO_DEFINITION
+from fnexpand.records import NO_DEFINITION
 
 AWKWARD = [
     *("😀", "𝒳", "é", "e\u0301", "中", "\ufeff", "\u200b", "\u00a0", "\u2028", "\x85", "\x7f"),
