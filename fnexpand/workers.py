@@ -48,11 +48,11 @@ def _in_processes(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iter
 
 
 def _start_process() -> None:
-    # The jobs fill the cores between them, and the parent alone answers Ctrl-C.
+    # The jobs fill the cores between them.
     os.environ["OMP_NUM_THREADS"] = "1"
     if torch := sys.modules.get("torch"):  # The user's script was imported before this ran.
         torch.set_num_threads(1)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a job at once, with no traceback.
     Thread(target=_end_with_parent, daemon=True).start()
 
 

@@ -26,6 +26,7 @@ from spacy_component.settings import DEFAULT_SPANS_KEY, Settings
 
 ANOMALOUS = "ANOMALOUS"
 
+_LOADED = ("frame_scorer", "_finder")
 _REQUIRED = {
     "POS": "parts of speech (from a tagger and an attribute_ruler, or a morphologizer)",
     "LEMMA": "lemmas (from a lemmatizer)",
@@ -49,15 +50,14 @@ class FrameTagger(Pipe):
         self._located = located or settings.anchored()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        state = {key: value for key, value in vars(self).items() if key != "_finder"}
+        state = {key: value for key, value in vars(self).items() if key not in _LOADED}
         return type(self), (self.name, self.settings, self._located), state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
 
-    @property
+    @cached_property
     def frame_scorer(self) -> Scorer:
-        # Asked for each time and never kept, so that a forked process gets one of its own.
         at = self._located
         return load_scorer(at.model, framenet=at.framenet, expansion=at.expansion, device=at.device)
 
@@ -69,12 +69,12 @@ class FrameTagger(Pipe):
 
     @property
     def labels(self) -> tuple[str, ...]:
-        return (*self.frame_scorer.frames, ANOMALOUS)
+        return (*map(str, self.frame_scorer.frames), ANOMALOUS)
 
     @property
     def hide_labels(self) -> bool:
         """`nlp.meta` lists labels even midway through loading, before our files are located."""
-        return "_finder" not in vars(self)
+        return "frame_scorer" not in vars(self)
 
     def initialize(
         self,
@@ -151,7 +151,8 @@ class FrameTagger(Pipe):
     def from_disk(self, path: StrPath, *, exclude: Iterable[str] = ()) -> "FrameTagger":
         loaded = storage.load(Path(path), self.settings, self._located, set(exclude))
         self.settings, self._located = loaded
-        vars(self).pop("_finder", None)
+        for name in _LOADED:
+            vars(self).pop(name, None)
         return self
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

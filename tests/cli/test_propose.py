@@ -1,10 +1,11 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from fnexpand.cli import main
-from fnexpand.proposals import files
+from fnexpand.proposals import files, sweep
 
 
 def run(*arguments, text=None):
@@ -49,6 +50,14 @@ def test_the_file_is_written_although_one_text_was_skipped(tmp_path):
     assert result.exit_code == 1
     assert "b.txt" in result.stderr
     assert list(proposals(tmp_path / "new.csv")) == ["snarf.v"]
+
+
+def test_the_sweep_takes_the_chosen_part_of_wordnet(tmp_path, monkeypatch):
+    few = {"v": ["eat.v", "gobble up.v", "snarf.v"], "n": ["aardvark.n"]}
+    wordnet = SimpleNamespace(names=few.get, senses=sweep.load_wordnet().senses)
+    monkeypatch.setattr(sweep, "load_wordnet", lambda: wordnet)
+    run("--wordnet", "--pos", "v", "-o", tmp_path / "new.csv")
+    assert set(proposals(tmp_path / "new.csv")) == {"gobble up.v", "snarf.v"}
 
 
 @pytest.mark.parametrize(
