@@ -23,7 +23,9 @@ class Dictionary:
 
     def has(self, lemma: str, pos: str) -> bool:
         name = f"{lemma}.{pos}"
-        return name in self._names or unaccented(name) in self._wordnet
+        return (
+            name in self._names or (name if name.isascii() else unaccented(name)) in self._wordnet
+        )
 
     def has_any(self, lemma: str) -> bool:
         has = self.has
@@ -37,7 +39,7 @@ class Dictionary:
 
     def is_common(self, lemma: str) -> bool:
         """Whether the word exists, and not just as a name."""
-        return any(self.frequency(lemma, pos) for pos in PARTS_OF_SPEECH)
+        return self.has_any(lemma) and any(self.frequency(lemma, pos) for pos in PARTS_OF_SPEECH)
 
     def names_something(self, lemma: str) -> bool:
         """Whether the noun is above all a name, as "japan" and "china" are."""
@@ -67,7 +69,7 @@ class Dictionary:
         return form if listed and self._stands_alone(form, bases[0], pos) else bases[0]
 
     def _stands_alone(self, form: str, base: str, pos: str) -> bool:
-        """ "Data" and "later" are entries of their own, and "seed" is not the past of "see"."""
+        """Whether a form is an entry of its own, as "data", "later" and "seed" are."""
         if pos == "v":
             return form.endswith("eed") and form not in self._wordnet.exceptions(pos)
         if self.in_lexicon(form, pos) and (pos != "n" or not self.in_lexicon(base, pos)):

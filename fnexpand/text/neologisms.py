@@ -55,6 +55,8 @@ def guess_lemma(form: str, pos: str, dictionary: Dictionary, *, inflected: bool)
             return head + base
     if not bases or form.endswith("men"):
         return form
+    if len(bases) == 1:
+        return bases[0]
     if form.endswith("ies") and dictionary.is_common(stem) and _shared(stem, "y", pos) < 4:
         return f"{stem}ie"
     return max(bases, key=lambda base: _likeness(base, stem, pos))
@@ -105,7 +107,9 @@ def is_noise(lemma: str, pos: str, dictionary: Dictionary) -> bool:
         return True
     if len(lemma) < _SHORTEST_MISSPELLING or "-" in lemma or dictionary.has_any(lemma):
         return False
-    meant = any(dictionary.frequency(word, pos) > 1 for word in _slips(lemma))
+    wordnet = load_wordnet()
+    near = [word for word in _slips(lemma) if f"{word}.{pos}" in wordnet]
+    meant = any(dictionary.frequency(word, pos) > 1 for word in near)
     return meant and not is_compound(lemma, dictionary)
 
 
