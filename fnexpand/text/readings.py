@@ -147,15 +147,14 @@ class WordReader:
         """Whether a word that the lexicon lacks is worth an entry."""
         lemma, pos, dictionary = reading.lemma, reading.pos, self.dictionary
         first, *others = lemma.split("-")
-        if len(lemma) < 3 or like_num(first):
+        numbers = list(map(like_num, [first, *others]))
+        if len(lemma) < 3 or numbers[0]:
             return False
         if lemma in STOP_WORDS:
             return pos in ("n", "v") and dictionary.frequency(lemma, pos) > 1
         if dictionary.has(lemma, pos) and len(lemma) > 4:
             return True
-        if others and (
-            any(map(like_num, others)) or (len(first) > 3 and dictionary.is_only_a_name(first, "n"))
-        ):
+        if others and (any(numbers) or (len(first) > 3 and dictionary.is_only_a_name(first, "n"))):
             return False
         # "Newly-formed" is a phrase, whoever wrote it with a hyphen.
         phrase = bool(others) and first.endswith("ly") and dictionary.has(first, "adv")
