@@ -29,7 +29,7 @@ def test_help_loads_nothing_heavy():
 
 
 def test_reading_framenet_loads_no_model():
-    loaded = modules_after("from fnexpand import framenet; framenet.frame('Ingestion')")
+    loaded = modules_after("from fnexpand import framenet; framenet.semtypes()")
     assert "nltk" in loaded
     assert not loaded & HEAVY
 

@@ -110,9 +110,8 @@ def test_another_spelling_is_no_discovery(typed, name):
 
 
 def test_a_definition_can_show_a_new_sense():
-    assert fn.assign("devour.v", "eat food hungrily", "He devoured the cake.").status == "known"
-    sewn = fn.assign("devour.v", "a colour between blue and green; to dye or paint in that colour")
-    assert sewn.status != "known"
+    assert fn.assign("buy.v", "obtain in exchange for payment", "She bought it.").status == "known"
+    assert fn.assign("buy.v", "to dye or paint in a shade of blue").status != "known"
 
 
 def test_entries_of_any_kind_are_answered_in_order():

@@ -28,9 +28,9 @@ def test_an_entry_gives_one_record():
 
 
 def test_the_word_alone_is_enough_for_a_table():
-    header, row = run("devour.v").stdout.splitlines()
+    header, row = run("nibble.v").stdout.splitlines()
     assert header.split()[:3] == ["lu", "status", "frame"]
-    assert row.split()[:3] == ["devour.v", "known", "Ingestion"]
+    assert row.split()[:3] == ["nibble.v", "known", "Ingestion"]
 
 
 def test_a_glossary_is_answered_in_order(tmp_path):
