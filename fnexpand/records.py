@@ -1,6 +1,6 @@
 """What goes into the scorer and what comes out of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
 Status = Literal["assigned", "anomalous", "known"]
@@ -55,6 +55,8 @@ class Assignment:
     candidates: list[Candidate]
     neighbours: list[Neighbour]
     reconstruction_error: float
+    #: Where an unseen word lies in the scorer's space, a signed byte a dimension, for draft frames.
+    vector: bytes = field(default=b"", repr=False)
 
 
 class Pooling(TypedDict):

@@ -117,9 +117,10 @@ class WordNet:
 def load_wordnet() -> WordNet:
     folder = cache_folder()
     tables_file, links_file = folder / "wordnet-1.json", folder / "wordnet-links-1.npz"
-    with FileLock(folder / "wordnet.lock"):
-        if not (tables_file.is_file() and links_file.is_file()):
-            _write_tables(tables_file, links_file)
+    if not (tables_file.is_file() and links_file.is_file()):
+        with FileLock(folder / "wordnet.lock"):
+            if not (tables_file.is_file() and links_file.is_file()):
+                _write_tables(tables_file, links_file)
     return WordNet(json.loads(tables_file.read_text(encoding="utf-8")), links_file)
 
 
@@ -133,8 +134,12 @@ def _write_tables(tables_file: Path, links_file: Path) -> None:
     tables = {
         "synsets": [
             "\t".join(
-                [s.name(), "|".join(s.lemma_names()).replace("_", " "), s.definition()]
-                + s.examples()
+                [
+                    s.name(),
+                    "|".join(s.lemma_names()).replace("_", " "),
+                    s.definition(),
+                    *s.examples(),
+                ]
             )
             for s in synsets
         ],
@@ -145,7 +150,7 @@ def _write_tables(tables_file: Path, links_file: Path) -> None:
             for pos, file in _EXCEPTION_FILES.items()
         },
     }
-    links = defaultdict(set)
+    links: dict[str, set[tuple[int, int]]] = defaultdict(set)
     for synset, number in numbers.items():
         for kind, methods in _SYNSET_LINKS.items():
             links[kind] |= {(number, numbers[t]) for m in methods for t in getattr(synset, m)()}
@@ -162,7 +167,7 @@ def _write_tables(tables_file: Path, links_file: Path) -> None:
 def _index(reader: Any, synsets: list[Any]) -> dict[str, str]:
     """For each name, `synset:count` for each of its senses, in WordNet's order."""
     counts = {row[0]: row[2] for row in _rows(reader, "cntlist.rev", spaces=False)}
-    senses = defaultdict(dict)  # type: ignore[var-annotated]
+    senses: dict[str, dict[int, str]] = defaultdict(dict)
     for number, synset in enumerate(synsets):
         for word in synset.lemmas():
             name = f"{word.name().lower().replace('_', ' ')}.{_POS[synset.pos()]}"

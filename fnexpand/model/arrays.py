@@ -12,6 +12,8 @@ from scipy.sparse import csr_array
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
+#: Features, each with the kinds of evidence that it comes from.
+Columns = list[tuple[str, Floats]]
 
 #: Stored unit vectors are whole multiples of 1/STEPS, and so fit a byte.
 STEPS = 128
@@ -27,7 +29,7 @@ def unit(vectors: Floats) -> Floats:
 
 def on_grid(vectors: Floats) -> Floats:
     """Unit vectors as they are stored."""
-    return (np.round(vectors * STEPS).clip(1 - STEPS, STEPS - 1) / STEPS).astype(np.float32)
+    return np.asarray(np.round(vectors * STEPS).clip(1 - STEPS, STEPS - 1) / STEPS, np.float32)
 
 
 def cosines(queries: Floats, stored: Floats) -> Floats:
@@ -48,6 +50,12 @@ def group_softmax(logits: Floats, groups: Integers) -> Floats:
     weights = np.exp(logits)
     shares: Floats = weights / np.bincount(groups, weights)[groups]
     return shares
+
+
+def shares_at(shares: csr_array, columns: Integers) -> Floats:
+    """The roots of some columns of each row. Small shares then still count."""
+    roots: Floats = np.sqrt(np.take_along_axis(shares.toarray(), columns, 1))
+    return roots
 
 
 def owners(lengths: list[int]) -> Integers:

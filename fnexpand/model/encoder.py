@@ -24,6 +24,8 @@ T = TypeVar("T", str, Example)
 _WINDOW = 96
 _STRIDE = 72
 _CHUNK = 512
+# A definition starts with the kind of thing that it defines, which says most about the frame.
+_FADING = 0.15
 
 
 class Encoder:
@@ -40,7 +42,7 @@ class Encoder:
         self._cache = cache_folder() / f"{spec.key}{'' if device == 'cpu' else '-cuda'}.sqlite"
 
     def texts(self, texts: Sequence[str]) -> Floats:
-        """(texts, width): the mean of each text's word pieces."""
+        """(texts, width), for texts of the form `word` or `word: definition`."""
         return self._through_cache(texts, self._encode_texts, "Encoding definitions")
 
     def targets(self, examples: Sequence[Example]) -> Floats:
@@ -67,8 +69,9 @@ class Encoder:
         return self._tokenizer.encode(text.encode(errors="replace").decode())
 
     def _encode_texts(self, texts: Sequence[str]) -> Floats:
-        sequences = [_window(self._pieces(text).ids, 0) for text in texts]
-        return np.stack([states.mean(0) for states in self.runtime(sequences)])
+        pieces = [self._pieces(text) for text in texts]
+        states = self.runtime([_window(some.ids, 0) for some in pieces])
+        return np.stack(list(map(_pool_text, states, pieces, texts)))
 
     def _encode_targets(self, examples: Sequence[Example]) -> Floats:
         pieces = {text: self._pieces(text) for text in {example.text for example in examples}}
@@ -79,7 +82,7 @@ class Encoder:
             wanted[example.text, start].append((number, rows))
         states = self.runtime([_window(pieces[text].ids, start) for text, start in wanted])
         vectors = {
-            number: _pool(hidden, rows)
+            number: _pool_target(hidden, rows)
             for hidden, targets in zip(states, wanted.values(), strict=True)
             for number, rows in targets
         }
@@ -117,7 +120,19 @@ class Encoder:
         return halves.reshape(len(keys), -1 if keys else 0).astype(np.float32)
 
 
-def _pool(hidden: Floats, rows: list[int]) -> Floats:
+def _pool_text(hidden: Floats, pieces: Encoding, text: str) -> Floats:
+    """The word counts as one piece, and the definition's pieces for less as it goes on."""
+    word = len(text.partition(":")[0])
+    head = sum(start < word for start, _ in pieces.offsets[1:-1])
+    place = np.arange(len(hidden)) - head - 1
+    weights = np.where(place < 0, 1 / max(head, 1), (place > 0) / (1 + _FADING * np.abs(place)))
+    # The marks at each end count only where there is nothing else.
+    weights[[0, -1]] = 1e-6
+    pooled: Floats = (weights / weights.sum()).astype(np.float32) @ hidden
+    return pooled
+
+
+def _pool_target(hidden: Floats, rows: list[int]) -> Floats:
     """The mean of the target's pieces, and that of the others, of which the nearer count more."""
     distance = np.abs(np.arange(len(hidden))[:, None] - rows).min(1)
     weights = np.stack([distance == 0, (distance > 0) / (1 + distance)]).astype(np.float32)

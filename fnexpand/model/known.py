@@ -13,8 +13,10 @@ from fnexpand.model.memory import Memory
 from fnexpand.model.space import Points
 from fnexpand.model.views import MOST_SENSES, Views
 
-FEATURES = 17
+FEATURES = 21
 _HIDDEN = 48
+# The log odds from which a sense is reported as new.
+_NEW_FROM = -0.45
 
 
 class SenseChooser(nn.Module):
@@ -69,6 +71,9 @@ class SenseEvidence:
         weights[entry, np.arange(len(entry)) - entry.searchsorted(entry)] = points.sense_weights
         fits = np.zeros(weights.shape)
         fits[weights > 0] = (points.glosses * points.guess[entry]).sum(1)
+        counts = np.zeros(weights.shape)
+        counts[weights > 0] = [sense.count for view in views for sense in view.senses]
+        explained = units.synset_weights[rows].max(1)
         frequency = units.frequency[rows]
         total = (frequency * (padded >= 0)).sum(1, keepdims=True)
         columns = [
@@ -81,6 +86,10 @@ class SenseEvidence:
             np.einsum("ew,esw->es", weights, units.synset_weights[rows]),
             np.einsum("ew,esw->es", fits, units.synset_weights[rows]),
             fits.max(1, keepdims=True),
+            (weights * explained).sum(1, keepdims=True),
+            (counts * explained).sum(1, keepdims=True) / (counts.sum(1, keepdims=True) + 1),
+            np.log1p(np.einsum("ew,esw->es", counts, units.synset_weights[rows])),
+            np.log1p(counts.sum(1, keepdims=True)),
             np.log1p((weights > 0).sum(1, keepdims=True)),
             1 / (1 + units.usage_count[rows]),
             np.log1p(units.usage_count[rows] - frequency),
@@ -110,7 +119,7 @@ def choose(
             fits = memory.units.meaning[listed] @ points.definition[number]
             scores, new = 12 * fits, fits.max() < float(chooser.definition_threshold)
         elif len(view.contexts):
-            scores, new = logits[number, : len(listed)].numpy(), novelty[number] > 0
+            scores, new = logits[number, : len(listed)].numpy(), novelty[number] > _NEW_FROM
         else:
             scores, new = np.log1p(memory.units.frequency[listed]), False
         shares: dict[str, float] = {}

@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
 
 import numpy as np
 import torch
@@ -25,13 +24,16 @@ _MOST_LISTED = 12
 _EXEMPLAR_WEIGHT = 0.15
 # The share of names with one sense that are asked about. Their answer is always "listed".
 _UNAMBIGUOUS_SHARE = 0.15
-# A definition is new if it is no nearer than this share of one name's senses are to each other.
-_DEFINITION_QUANTILE = 0.8
+# The share of other wordings of a listed sense's definition that are taken for that sense.
+_RECOGNISED = 0.93
 
 
+@torch.random.fork_rng(devices=[])
 def train_chooser(lexicon: Lexicon, encoded: Encoded, space: Space, memory: Memory) -> SenseChooser:
+    torch.manual_seed(0)
     parts = list(_questions(lexicon, encoded, space, memory))
     chooser = SenseChooser()
+    chooser.definition_threshold.fill_(_definition_threshold(lexicon, encoded, space))
     if not parts:
         return chooser.requires_grad_(False)
     features, listed, answers, hidden, weights = (
@@ -46,12 +48,25 @@ def train_chooser(lexicon: Lexicon, encoded: Encoded, space: Space, memory: Memo
         detection = functional.binary_cross_entropy_with_logits(novelty, new, reduction="none")
         return (weights[rows] * (choice + hidden[rows] * detection)).mean()
 
-    optimise(chooser, loss, len(answers), 5, "Learning to tell senses apart")
-    meaning = memory.units.meaning
-    pairs = [pair for rows in memory.rows_by_name.values() for pair in combinations(rows, 2)]
-    cosines = [meaning[one] @ meaning[other] for one, other in pairs] or [0]
-    chooser.definition_threshold.fill_(float(np.quantile(cosines, _DEFINITION_QUANTILE)))
+    optimise(
+        chooser,
+        loss,
+        len(answers),
+        epochs=5,
+        decay=0.1,
+        description="Learning to tell senses apart",
+    )
     return chooser
+
+
+def _definition_threshold(lexicon: Lexicon, encoded: Encoded, space: Space) -> float:
+    """Where WordNet has one sense of a word, its gloss says the definition again in other words."""
+    views = (encoded.views[labelled.id] for labelled in lexicon.units)
+    single = [v for v in views if len(v.senses) == len(v.definition) == 1 and not v.borrowed]
+    if not single:
+        return 0.0
+    points = space.place(single)
+    return float(np.quantile((points.definition * points.gloss).sum(1), 1 - _RECOGNISED))
 
 
 def _questions(

@@ -11,10 +11,8 @@ from fnexpand.model.autoencoder import Autoencoder
 from fnexpand.model.lexicon import Labelled, Lexicon
 from fnexpand.model.memory import Frames, Memory, Strings, Units
 from fnexpand.model.overlap import stems
-from fnexpand.model.space import Space, project
+from fnexpand.model.space import GLOSS_WEIGHT, Space, project
 from fnexpand.model.views import MOST_SENSES, Viewer, Views
-
-_GLOSS_WEIGHT = 0.7
 
 
 @dataclass(frozen=True)
@@ -60,9 +58,9 @@ def memorise(
     views = [encoded.views[labelled.id] for labelled in lexicon.units]
     usage = [encoded.usage[labelled.id] for labelled in lexicon.units]
     points = space.place(views)
+    labels = frame_labels(lexicon)
     if centroids is None:
-        labels = frame_labels(lexicon)
-        latent = sdec.encode(torch.from_numpy(points.joined).to(sdec.centre.dtype)).numpy()
+        latent = sdec.encode(torch.from_numpy(points.joint).to(sdec.centre.dtype)).numpy()
         centroids = group_sums(latent, labels, labels.max() + 1) / np.bincount(labels)[:, None]
     definitions = np.stack([encoded.definitions[frame] for frame in lexicon.definitions])
     frames = Frames(
@@ -70,6 +68,7 @@ def memorise(
         stems=_strings([" ".join(stems(text)) for text in lexicon.definitions.values()]),
         lexical=np.array([frame not in lexicon.non_lexical for frame in lexicon.definitions]),
         definition=on_grid(project(definitions, space.text)),
+        joint=on_grid(unit(group_sums(points.joint, labels, labels.max() + 1))),
         centroid=centroids.astype(np.float32),
     )
     rows = owners([len(view.senses) for view in views])
@@ -83,7 +82,7 @@ def memorise(
         frame=_strings([labelled.frame for labelled in lexicon.units]),
         stems=_strings([" ".join(stems(labelled.entry.definition)) for labelled in lexicon.units]),
         context=on_grid(points.context),
-        meaning=on_grid(unit(points.definition + _GLOSS_WEIGHT * points.gloss)),
+        meaning=on_grid(unit(points.definition + GLOSS_WEIGHT * points.gloss)),
         word=on_grid(points.word),
         synsets=synsets,
         synset_weights=on_grid(weights),

@@ -16,12 +16,16 @@ Strings = NDArray[np.object_]
 
 @dataclass(frozen=True)
 class Frames:
-    """Columns with a row for each frame. `stems` are those of its definition."""
+    """Columns with a row for each frame. `stems` are those of its definition.
+
+    `joint` is the mean of its units with all their views, and `centroid` SDEC-AD's.
+    """
 
     name: Strings
     stems: Strings
     lexical: NDArray[np.bool_]
     definition: Floats
+    joint: Floats
     centroid: Floats
 
 

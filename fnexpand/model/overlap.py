@@ -5,10 +5,13 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csr_array, diags_array, eye_array
 
 from fnexpand.lexicon.names import lemma
-from fnexpand.model.arrays import Floats, owners
+from fnexpand.lexicon.wordnet import Sense
+from fnexpand.model.arrays import Columns, Floats, Integers, owners, shares_at
+from fnexpand.model.memory import Memory
+from fnexpand.model.views import Views
 
 _WORD = re.compile(r"[a-z]{3,}")
 _ASIDE = re.compile(r"\([^)]*\)")
@@ -25,14 +28,51 @@ def _stem(word: str) -> str:
     return _ENDING.sub("", word)
 
 
-def beginnings(name: str) -> list[str]:
+def _beginnings(words: list[str]) -> list[str]:
     """What a name shares with the words that it is derived from, or that are derived from it."""
-    return [word[:size] for word in stems(lemma(name)) for size in (4, 5, 7, 20)]
+    return [word[:size] for word in words for size in (4, 5, 7, 20)]
 
 
-def endings(name: str) -> list[str]:
+def _endings(words: list[str]) -> list[str]:
     """What a compound or a prefixed word shares with its head."""
-    return [word[-size:] for word in stems(lemma(name))[-1:] for size in (3, 4, 5, 7)]
+    return [word[-size:] for word in words[-1:] for size in (3, 4, 5, 7)]
+
+
+class Overlap:
+    """Whether an entry's words are a frame's units, or are used in defining them or the frame."""
+
+    def __init__(self, memory: Memory) -> None:
+        units, membership = memory.units, memory.membership
+        names = [stems(lemma(name)) for name in units.name]
+        self._units = Index((name[:1] for name in names), membership)
+        self._beginnings = Index(map(_beginnings, names), membership)
+        self._endings = Index(map(_endings, names), membership)
+        self._defining = Index(map(str.split, units.stems), membership)
+        each = eye_array(len(memory.frames.name), dtype=np.float32, format="csr")
+        self._describing = Index(map(str.split, memory.frames.stems), each)
+
+    def of_entries(self, views: Sequence[Views], frames: Integers) -> Columns:
+        names = [stems(lemma(view.entry.lu)) for view in views]
+        definitions = [stems(view.entry.definition) for view in views]
+        shares = [
+            ("overlap", self._beginnings([_beginnings(name) for name in names])),
+            ("overlap", self._endings([_endings(name) for name in names])),
+            *(
+                ("overlap", index(names))
+                for index in (self._units, self._defining, self._describing)
+            ),
+            ("overlap definition", self._describing(definitions)),
+            *(("overlap definition", some) for some in self._of_definitions(definitions)),
+        ]
+        return [(kind, shares_at(some, frames)) for kind, some in shares]
+
+    def of_senses(self, senses: Sequence[Sense], frames: Integers) -> Columns:
+        shares = self._of_definitions([stems(sense.gloss) for sense in senses])
+        shares.append(self._units([stems(" ".join(sense.lemmas)) for sense in senses]))
+        return [("overlap glosses", shares_at(some, frames)) for some in shares]
+
+    def _of_definitions(self, words: list[list[str]]) -> list[csr_array]:
+        return [self._units(words), self._units(words, decay=1), self._defining(words)]
 
 
 class Index:

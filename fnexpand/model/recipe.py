@@ -1,6 +1,7 @@
 """What a scorer is made of. A recipe is data, so that all of them run the same code."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
@@ -23,8 +24,8 @@ class Recipe:
     #: How many of the ten inner folds give the mixer its examples.
     folds: int = 10
     sdec_sizes: tuple[int, ...] = (256, 128)
-    sdec_epochs: int = 3
-    mixer_epochs: int = 5
+    sdec_epochs: int = 2
+    mixer_epochs: int = 4
     #: Whether `download` encodes WordNet's glosses, which is too slow for a large encoder.
     glosses_ahead: bool = True
 
@@ -43,7 +44,7 @@ class Recipe:
             if name not in names:
                 raise ValueError(f"`{name}` is not one of base, {', '.join(names)}")
             if name.endswith("encoder"):
-                changes[name] = EncoderSpec(**{**value, "layers": tuple(value.get("layers", ()))})
+                changes[name] = _encoder(**value)
             elif name == "sdec_sizes":
                 changes[name] = tuple(value)
             elif name == "glosses_ahead":
@@ -55,6 +56,17 @@ class Recipe:
         return replace(RECIPES[base], **changes)
 
 
+def _encoder(layers: list[int], early: Sequence[int] = (), **rest: Any) -> EncoderSpec:
+    spec = EncoderSpec(layers=tuple(layers), early=tuple(early), **rest)
+    if not layers or any(
+        type(n) is not int or not 0 <= n <= max(layers) for n in (*layers, *early)
+    ):
+        raise ValueError("`layers` must list layers by number, and `early` none after those")
+    if spec.int8 not in ("all", "most", "none"):
+        raise ValueError("`int8` must be all, most or none")
+    return spec
+
+
 _MINILM = ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 _BERT = ("google-bert/bert-base-uncased", "86b5e0934494bd15c9632b12f734a8a67f723594")
 _MPNET = ("sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130")
@@ -62,11 +74,11 @@ _MPNET = ("sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab
 RECIPES = {
     "fast": Recipe(
         context_encoder=EncoderSpec(_MINILM[0], (3, 4), _MINILM[1], "all"),
-        text_encoder=EncoderSpec(_MINILM[0], (4, 5, 6), _MINILM[1], "all"),
+        text_encoder=EncoderSpec(_MINILM[0], (4, 5, 6), _MINILM[1], "all", early=(1, 2, 3)),
     ),
     "accurate": Recipe(
         context_encoder=EncoderSpec(_BERT[0], (8, 9, 10), _BERT[1], "all"),
-        text_encoder=EncoderSpec(_MPNET[0], (8, 9, 10), _MPNET[1], "most"),
+        text_encoder=EncoderSpec(_MPNET[0], (8, 9, 10), _MPNET[1], "most", early=(3, 4, 5)),
         exemplars=5,
         width=192,
         glosses_ahead=False,

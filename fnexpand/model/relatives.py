@@ -1,10 +1,36 @@
 """Evidence from WordNet: the frames of a sense's relatives."""
 
+from dataclasses import dataclass
+
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
 from fnexpand.lexicon.wordnet import load_wordnet
-from fnexpand.model.arrays import Integers
+from fnexpand.model.arrays import Floats, Integers, shares_at
+
+
+@dataclass(frozen=True)
+class Reached:
+    """For each path, (synsets, frames): how many units it reaches."""
+
+    counts: list[csr_array]
+
+    @property
+    def close(self) -> Floats:
+        """(synsets, frames): each frame's share of the synonyms, and of what is two links away."""
+        synonyms, around = (count.toarray() / _totals(count) for count in self.counts[:2])
+        shares: Floats = synonyms + around
+        return shares
+
+    def at(self, frames: Integers) -> list[Floats]:
+        """For each path, the roots of some frames' shares."""
+        return [shares_at(count, frames) / np.sqrt(_totals(count)) for count in self.counts]
+
+
+def _totals(counts: csr_array) -> Floats:
+    """One more than each row's sum, so that a single unit is not taken for certain."""
+    totals: Floats = counts @ np.ones((counts.shape[1], 1), np.float32) + 1
+    return totals
 
 
 class Relatives:
@@ -42,12 +68,12 @@ class Relatives:
         self._two_steps = csr_array(self._near @ self._one_step)
         self._in_field = csr_array(self._fields.T @ units)
 
-    def __call__(self, synsets: Integers) -> list[csr_array]:
-        """For each path, (synsets, frames): each frame's share of the units that it reaches."""
+    def __call__(self, synsets: Integers) -> Reached:
         parents, derived, near = self._up[synsets], self._derived[synsets], self._near[synsets]
         grandparents = parents @ self._up
         counts = [
             self._units[synsets],
+            self._two_steps[synsets] * 20,
             parents @ self._units,
             grandparents @ self._units,
             self._below[synsets],
@@ -60,8 +86,7 @@ class Relatives:
             self._antonym[synsets] @ self._beside,
             self._other[synsets] @ self._units,
             self._topic[synsets] @ self._in_topic,
-            self._two_steps[synsets] * 20,
             near @ self._two_steps * 50,
             self._fields[synsets] @ self._in_field,
         ]
-        return [csr_array(count / (count.sum(1)[:, None] + 1)) for count in counts]
+        return Reached(counts)

@@ -28,7 +28,8 @@ _PIECES_PER_BATCH = 4096
 class EncoderSpec:
     """An encoder by name or folder, and how it is read.
 
-    The hidden states of `layers` are averaged, and later layers are never run. `int8` says which
+    The hidden states of `layers` are averaged, and later layers are never run. The mean of the
+    `early` layers, which stay closer to the words as written, goes beside that. `int8` says which
     matrices are quantised on a CPU. `most` spares each layer's last one, whose inputs have
     outliers that ruin some encoders.
     """
@@ -37,11 +38,13 @@ class EncoderSpec:
     layers: tuple[int, ...]
     revision: str = "main"
     int8: Literal["all", "most", "none"] = "none"
+    early: tuple[int, ...] = ()
 
     @property
     def key(self) -> str:
         """A file name that differs whenever the vectors would."""
         parts = [self.name, self.revision[:12], *map(str, self.layers), self.int8]
+        parts += map(str, self.early)
         return re.sub(r"[^\w.-]", "_", "-".join(parts))
 
     def folder(self) -> Path:
@@ -122,7 +125,7 @@ class OnnxRuntime:
         self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
     def __call__(self, sequences: Sequence[Sequence[int]]) -> list[Floats]:
-        with ThreadPoolExecutor(_threads()) as pool:
+        with ThreadPoolExecutor(torch.get_num_threads()) as pool:
             return list(pool.map(self._run, sequences))
 
     def _run(self, ids: Sequence[int]) -> Floats:
@@ -168,12 +171,13 @@ class _Network(torch.nn.Module):
             self.encoder = AutoModel.from_pretrained(
                 spec.folder(), attn_implementation="eager", num_hidden_layers=max(spec.layers)
             )
-        self.layers = spec.layers
+        self.groups = [group for group in (spec.layers, spec.early) if group]
         self.eval()
 
     def forward(self, ids: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:
         states = self.encoder(ids, attention_mask=mask, output_hidden_states=True).hidden_states
-        return torch.stack([states[layer] for layer in self.layers]).mean(0)
+        means = [torch.stack([states[n] for n in group]).mean(0) for group in self.groups]
+        return torch.cat(means, -1)
 
 
 def _export(spec: EncoderSpec, path: Path) -> None:
@@ -221,10 +225,6 @@ def _quiet() -> Iterator[None]:
         logging.disable(level)
         if bars:
             library.enable_progress_bar()
-
-
-def _threads() -> int:
-    return torch.get_num_threads()
 
 
 # OpenMP's threads do not survive a fork, and a child that waits for them hangs.

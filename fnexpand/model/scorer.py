@@ -1,6 +1,6 @@
 """The one path from entries to answers, for the reader, the component and the commands."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -13,21 +13,21 @@ from fnexpand.files import StrPath
 from fnexpand.lexicon.locate import cache_folder, framenet_root
 from fnexpand.lexicon.release import Release
 from fnexpand.lexicon.wordnet import load_wordnet
-from fnexpand.model.arrays import Floats, unit
+from fnexpand.model.arrays import STEPS, Floats, on_grid
 from fnexpand.model.evidence import Witness
 from fnexpand.model.following import following
 from fnexpand.model.known import SenseEvidence, choose
-from fnexpand.model.runtime import check_device
+from fnexpand.model.likeness import Neighbours
+from fnexpand.model.runtime import check_device, open_runtime
 from fnexpand.model.space import Points, Space
 from fnexpand.model.storage import SETTINGS, Model, model_folder, read_model
-from fnexpand.model.views import Viewer, Views, likely_glosses
+from fnexpand.model.views import Viewer, Views, likely_texts
 from fnexpand.records import (
     DEFAULT_ANOMALY_RECALL,
     DEFAULT_MODEL,
     Assignment,
     Candidate,
     Entry,
-    Neighbour,
     Pooling,
 )
 
@@ -43,9 +43,9 @@ class Scorer:
         self._memory = model.memory
         self._calibration = model.calibration
         self._space = Space(*(affine.astype(float) for affine in vars(model.space).values()))
-        self._mixer, self._chooser, self._sdec = (
-            deepcopy(network).double() for network in (model.mixer, model.chooser, model.sdec)
-        )
+        self._mixer = deepcopy(model.mixer).double()
+        self._chooser = deepcopy(model.chooser).double()
+        self._sdec = deepcopy(model.sdec).double()
 
     @property
     def frames(self) -> list[str]:
@@ -57,7 +57,7 @@ class Scorer:
 
     def embed(self, entries: Sequence[Entry]) -> Floats:
         """(entries, width): the target in its sentences beside its meaning, at length one."""
-        return unit(_vectors(self._space.place(self._viewer.views(entries)))).astype(np.float32)
+        return self._space.place(self._viewer.views(entries)).profile.astype(np.float32)
 
     def assign(
         self,
@@ -116,6 +116,10 @@ class Scorer:
     def _sense_evidence(self) -> SenseEvidence:
         return SenseEvidence(self._memory)
 
+    @cached_property
+    def _neighbours(self) -> Neighbours:
+        return Neighbours(self._memory)
+
     def _unseen(
         self, views: Sequence[Views], listed: list[list[str]], anomaly_recall: float
     ) -> list[Assignment]:
@@ -135,7 +139,7 @@ class Scorer:
         shares = softmax(logits.numpy() / temperatures, 1)[:, :-1]
         scores = expit(anomaly.numpy()).round(4).tolist()
         answers = []
-        for n, vector in enumerate(_vectors(points)):
+        for n, vector in enumerate(points.profile):
             ranked = [c for c in np.argsort(-shares[n]) if evidence.frames[n, c] not in barred[n]]
             # In a tiny lexicon a new sense may have no frame left to go to.
             best = (ranked or [0])[:_SHOWN]
@@ -151,6 +155,7 @@ class Scorer:
                     candidates=candidates,
                     neighbours=self._neighbours(vector, candidates),
                     reconstruction_error=round(float(evidence.reconstruction_errors[n]), 4),
+                    vector=(on_grid(points.joint[n]) * STEPS).astype(np.int8).tobytes(),
                 )
             )
         return answers
@@ -159,14 +164,14 @@ class Scorer:
         self, views: Sequence[Views], points: Points, choices: list[dict[str, float]]
     ) -> list[Assignment]:
         """Where a name has fewer than five frames, the nearest others follow at probability 0."""
-        joined = torch.from_numpy(points.joined)
-        latent = self._sdec.encode(joined)
-        errors = self._sdec.errors(joined, latent).tolist()
+        joint = torch.from_numpy(points.joint)
+        latent = self._sdec.encode(joint)
+        errors = self._sdec.errors(joint, latent).tolist()
         distances = torch.cdist(latent, torch.from_numpy(self._memory.frames.centroid).double())
-        distances[:, ~self._memory.frames.lexical] = torch.inf
+        distances[:, torch.from_numpy(~self._memory.frames.lexical)] = torch.inf
         nearest = distances.topk(min(_SHOWN, len(self.frames)), largest=False).indices.numpy()
         answers = []
-        for n, vector in enumerate(_vectors(points)):
+        for n, vector in enumerate(points.profile):
             shares = dict.fromkeys(self._memory.frames.name[nearest[n]], 0.0) | choices[n]
             frames = sorted(shares, key=lambda frame: -shares[frame])[:_SHOWN]
             candidates = _candidates(frames, [shares[frame] for frame in frames])
@@ -184,36 +189,8 @@ class Scorer:
             )
         return answers
 
-    def _neighbours(self, vector: Floats, candidates: list[Candidate]) -> list[Neighbour]:
-        """The nearest units of the candidate frames."""
-        memory = self._memory
-        frames = [memory.frame_numbers[candidate["frame"]] for candidate in candidates]
-        spans = [slice(*memory.starts[frame : frame + 2]) for frame in frames]
-        query = unit(vector).astype(np.float32)
-        cosines = np.concatenate([self._unit_vectors[span] @ query for span in spans])
-        rows = np.concatenate([np.arange(span.start, span.stop) for span in spans])
-        return [
-            {
-                "lu": memory.units.name[rows[n]],
-                "frame": memory.units.frame[rows[n]],
-                "similarity": round(float(cosines[n]), 3),
-            }
-            for n in np.argsort(-cosines, kind="stable")[:_SHOWN]
-        ]
 
-    @cached_property
-    def _unit_vectors(self) -> Floats:
-        return unit(np.hstack([self._memory.units.context, self._memory.units.meaning]))
-
-
-def _vectors(points: Points) -> Floats:
-    meaning = unit(points.definition + 0.7 * points.gloss + 0.3 * points.guess)
-    return np.hstack(
-        [points.context, np.where(meaning.any(1)[:, None], meaning, points.word_meaning)]
-    )
-
-
-def _candidates(frames: Sequence[str], shares: Sequence[float]) -> list[Candidate]:
+def _candidates(frames: Iterable[str], shares: Iterable[float]) -> list[Candidate]:
     return [
         {"frame": frame, "probability": round(float(share), 4)}
         for frame, share in zip(frames, shares, strict=True)
@@ -250,11 +227,11 @@ def _load(folder: Path, roots: tuple[Path, ...], device: str, stamps: tuple[int,
 def prepare(model: StrPath = DEFAULT_MODEL) -> Path:
     """Fetch a scorer's encoders, and fill the caches that make it quick. Return their folder."""
     trained = read_model(model_folder(model))
-    trained.recipe.context_encoder.fetch()
-    trained.recipe.text_encoder.fetch()
-    viewer = Viewer(trained.recipe, remember=True)
-    viewer.context.runtime, viewer.text.runtime  # noqa: B018
+    recipe = trained.recipe
+    for spec in (recipe.context_encoder, recipe.text_encoder):
+        spec.fetch()
+        open_runtime(spec, "cpu")  # The first opening makes the int8 copy.
     load_wordnet()
-    if trained.recipe.glosses_ahead:
-        viewer.text.texts(likely_glosses(trained.memory.rows_by_name))
+    if recipe.glosses_ahead:
+        Viewer(recipe, remember=True).text.texts(likely_texts(trained.memory.rows_by_name))
     return cache_folder()

@@ -1,12 +1,12 @@
 """Whitening: each view is turned so that what varies within a frame counts for little."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from fnexpand.model.arrays import Floats, Integers, group_softmax, group_sums, owners, unit
-from fnexpand.model.views import Views
+from fnexpand.model.views import Views, thinned
 
 # Added to a covariance's diagonal, as a share of its mean variance.
 _SHRINKAGE = 0.3
@@ -14,48 +14,55 @@ _RIDGE = 0.1
 # How sharply a definition, and a sentence, pick out one of WordNet's senses.
 _BY_DEFINITION = 12.0
 _BY_CONTEXT = 8.0
+#: How much WordNet's glosses count beside a definition.
+GLOSS_WEIGHT = 0.7
 
 
 @dataclass(frozen=True)
 class Points:
     """A batch of entries as unit vectors, with zeros for a missing view.
 
-    `guess` is the definition that an entry's sentences suggest. The rows of `glosses` and
-    `sense_weights` belong to the entries named by `sense_owners`.
+    `headword` is the word read as if it were a definition, and `guess` the definition that its
+    sentences suggest. `gloss` is the mean of its `glosses`, whose rows and `sense_weights` belong
+    to the entries named by `sense_owners`. `joint` has all views in one.
     """
 
     word: Floats
-    word_meaning: Floats
+    headword: Floats
     definition: Floats
     context: Floats
     guess: Floats
+    gloss: Floats
+    joint: Floats
     glosses: Floats
     sense_weights: Floats
     sense_owners: Integers
 
-    def __len__(self) -> int:
-        return len(self.word)
+    @property
+    def meaning(self) -> Floats:
+        """All that is known of each entry's definition."""
+        return unit(
+            self.definition + GLOSS_WEIGHT * self.gloss + 0.4 * self.guess + 0.1 * self.headword
+        )
 
     @property
-    def gloss(self) -> Floats:
-        """Each entry's glosses, weighted by how well they fit it."""
-        weighted = self.glosses * self.sense_weights[:, None]
-        return unit(group_sums(weighted, self.sense_owners, len(self)))
-
-    @property
-    def joined(self) -> Floats:
-        """(entries, 4 * width): the views side by side."""
-        return np.hstack([self.context, self.definition, self.gloss, self.word])
+    def profile(self) -> Floats:
+        """The target in its sentences beside its meaning: a lexical unit's vector."""
+        return unit(np.hstack([self.context, self.meaning]))
 
 
 @dataclass(frozen=True)
 class Space:
-    """Affine maps from the encoders' vectors. The last row of each is its offset."""
+    """Affine maps from the encoders' vectors, and `joint` from their results side by side.
+
+    The last row of each is its offset.
+    """
 
     word: Floats
     text: Floats
     context: Floats
     guess: Floats
+    joint: Floats
 
     @classmethod
     def fit(cls, views: Sequence[Views], frames: Integers, width: int) -> "Space":
@@ -74,12 +81,13 @@ class Space:
         described = np.concatenate([defined, glossed[sure]])
         text = _whitening(texts, frames[described], width)
         meaning = unit(group_sums(project(texts, text), described, len(views)))
-        return cls(
-            word=_whitening(words, frames, width),
-            text=text,
-            context=_whitening(contexts, frames[seen], width),
-            guess=_regression(contexts, meaning[seen]),
-        )
+        word = _whitening(words, frames, width)
+        context = _whitening(contexts, frames[seen], width)
+        blocks = sum(affine.shape[1] for affine in (context, text, text, word))
+        side_by_side = np.eye(blocks + 1, blocks, dtype=np.float32)
+        space = cls(word, text, context, _regression(contexts, meaning[seen]), side_by_side)
+        joined = space.place(thinned(views, 2)).joint.astype(np.float32)
+        return replace(space, joint=_whitening(joined, np.tile(frames, 2), width))
 
     def place(self, views: Sequence[Views]) -> Points:
         def mean(vectors: Floats, owner: Integers, affine: Floats) -> Floats:
@@ -87,20 +95,19 @@ class Space:
 
         contexts, seen = _stack(views, "contexts")
         contexts = _balance(contexts)
+        words, _ = _stack(views, "word")
+        word, context = project(words, self.word), mean(contexts, seen, self.context)
         definition = mean(*_stack(views, "definition"), self.text)
         guess = mean(contexts, seen, self.guess)
         glosses, glossed = _stack(views, "glosses")
         glosses = project(glosses, self.text)
         fit = (glosses * (_BY_DEFINITION * definition + _BY_CONTEXT * guess)[glossed]).sum(1)
+        weights = group_softmax(_sense_prior(views) + fit, glossed).astype(glosses.dtype)
+        gloss = unit(group_sums(glosses * weights[:, None], glossed, len(views)))
+        joint = project(np.hstack([context, definition, gloss, word]), self.joint)
+        headword = project(words, self.text)
         return Points(
-            word=mean(*_stack(views, "word"), self.word),
-            word_meaning=mean(*_stack(views, "word"), self.text),
-            definition=definition,
-            context=mean(contexts, seen, self.context),
-            guess=guess,
-            glosses=glosses,
-            sense_weights=group_softmax(_sense_prior(views) + fit, glossed),
-            sense_owners=glossed,
+            word, headword, definition, context, guess, gloss, joint, glosses, weights, glossed
         )
 
 
@@ -119,7 +126,7 @@ def _balance(contexts: Floats) -> Floats:
     """The target at length one, and its surroundings at half of that."""
     halves = unit(contexts.reshape(len(contexts), 2, contexts.shape[1] // 2))
     halves[:, 1] /= 2
-    return halves.reshape(contexts.shape)
+    return np.asarray(halves.reshape(contexts.shape))
 
 
 def _sense_prior(views: Sequence[Views]) -> Floats:

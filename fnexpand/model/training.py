@@ -7,7 +7,7 @@ the mixer, and the others calibrate it. Last, all but the mixer is fitted again 
 
 import hashlib
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -20,6 +20,7 @@ from fnexpand.lexicon.locate import cache_folder
 from fnexpand.model.autoencoder import Autoencoder
 from fnexpand.model.calibration import calibrate
 from fnexpand.model.evidence import CANDIDATES, Witness
+from fnexpand.model.known import SenseChooser
 from fnexpand.model.known_training import train_chooser
 from fnexpand.model.lexicon import Lexicon, split
 from fnexpand.model.memorise import Encoded, frame_labels, memorise
@@ -29,7 +30,7 @@ from fnexpand.model.sdec import SDECAD
 from fnexpand.model.space import Space
 from fnexpand.model.storage import FORMAT_VERSION, Model
 from fnexpand.model.trials import Trials, ask, train_mixer
-from fnexpand.model.views import Viewer, Views
+from fnexpand.model.views import Viewer, thinned
 
 _FEWEST_FRAMES = 2 * CANDIDATES
 _TEACHING_SENTENCES = 2
@@ -44,8 +45,18 @@ class Core:
     memory: Memory
 
 
-def train(lexicon: Lexicon, recipe: Recipe, *, release: str = "", device: str = "cpu") -> Model:
-    """Vectors and finished folds are kept in the cache, so an interrupted run resumes."""
+def train(
+    lexicon: Lexicon,
+    recipe: Recipe,
+    *,
+    release: str = "",
+    device: str = "cpu",
+    known_words: bool = True,
+) -> Model:
+    """Vectors and finished folds are kept in the cache, so an interrupted run resumes.
+
+    Without `known_words` the sense chooser stays untrained, which changes no unseen word's answer.
+    """
     if len(lexicon.definitions) < _FEWEST_FRAMES:
         raise InputError(
             f"Training needs {_FEWEST_FRAMES} frames with lexical units, and this release has "
@@ -58,10 +69,20 @@ def train(lexicon: Lexicon, recipe: Recipe, *, release: str = "", device: str = 
         torch.manual_seed(0)
         mixer = train_mixer(teaching, recipe.mixer_epochs)
         core = fit_core(lexicon, encoded, recipe, device)
-        chooser = train_chooser(lexicon, encoded, core.space, core.memory)
+        chooser = SenseChooser().requires_grad_(False)
+        if known_words:
+            chooser = train_chooser(lexicon, encoded, core.space, core.memory)
     calibration = calibrate(mixer, calibrating)
     shutil.rmtree(folder, ignore_errors=True)
     return Model(recipe, release, core.space, core.memory, core.sdec, mixer, chooser, calibration)
+
+
+def refit(model: Model, lexicon: Lexicon, device: str = "cpu") -> Model:
+    """The model with its mixer and calibration, and all else fitted on another lexicon."""
+    encoded = encode(lexicon, model.recipe, device)
+    core = fit_core(lexicon, encoded, model.recipe, device)
+    chooser = train_chooser(lexicon, encoded, core.space, core.memory)
+    return replace(model, space=core.space, memory=core.memory, sdec=core.sdec, chooser=chooser)
 
 
 def encode(lexicon: Lexicon, recipe: Recipe, device: str) -> Encoded:
@@ -95,20 +116,11 @@ def fit_core(lexicon: Lexicon, encoded: Encoded, recipe: Recipe, device: str) ->
     views = [encoded.views[labelled.id] for labelled in lexicon.units]
     labels = frame_labels(lexicon)
     space = Space.fit(views, labels, recipe.width)
-    random = np.random.default_rng(0)
-    points = np.vstack([space.place([_thinned(v, random) for v in views]).joined for _ in range(2)])
+    points = space.place(thinned(views, 2)).joint
     sdec = SDECAD(recipe.sdec_sizes, epochs=recipe.sdec_epochs, device=device)
     sdec.fit(points, np.tile(labels, 2))
     memory = memorise(lexicon, encoded, space, sdec.network_, sdec.cluster_centers_)
     return Core(space, sdec.network_, memory)
-
-
-def _thinned(views: Views, random: np.random.Generator) -> Views:
-    """Views dropped at random, so that one model serves a word, a sentence and an entry."""
-    first = random.integers(len(views.contexts) or 1)
-    definition, sentence, wordnet = random.random(3) < (0.5, 0.85, 0.85)
-    examples = slice(first, first + int(sentence))
-    return views.only(definition=bool(definition), examples=examples, wordnet=bool(wordnet))
 
 
 def _fingerprint(lexicon: Lexicon, recipe: Recipe) -> str:

@@ -126,7 +126,10 @@ def train_mixer(trials: Trials, epochs: int) -> Mixer:
         anomalous = (answers == ANOMALOUS).float()
         return 1.5 * choice.mean() + functional.binary_cross_entropy_with_logits(anomaly, anomalous)
 
-    optimise(mixer, loss, len(trials), epochs, "Learning to weigh the evidence")
+    # With less decay, the mixer learns single words and frames by heart.
+    optimise(
+        mixer, loss, len(trials), epochs=epochs, decay=0.6, description="Weighing the evidence"
+    )
     return mixer
 
 

@@ -64,35 +64,48 @@ class Viewer:
         wordnet = load_wordnet()
         found = {name: _senses(wordnet, name) for name in {entry.lu for entry in entries}}
         texts = [
-            [
-                lemma(entry.lu),
-                *([f"{lemma(entry.lu)}: {entry.definition}"] if entry.definition else []),
-                *map(gloss_text, found[entry.lu][0]),
-            ]
+            some
             for entry in entries
+            for some in (
+                [lemma(entry.lu)],
+                [f"{lemma(entry.lu)}: {entry.definition}"] if entry.definition else [],
+                [gloss_text(sense) for sense in found[entry.lu][0]],
+            )
         ]
         vectors = _regroup(self.text.texts([text for some in texts for text in some]), texts)
         examples = [entry.examples for entry in entries]
         contexts = _regroup(self.context.targets([e for some in examples for e in some]), examples)
-        views = []
-        for entry, rows, context in zip(entries, vectors, contexts, strict=True):
-            split = 2 if entry.definition else 1
-            views.append(
-                Views(entry, rows[:1], rows[1:split], context, rows[split:], *found[entry.lu])
+        return [
+            Views(entry, word, definition, context, glosses, *found[entry.lu])
+            for entry, word, definition, glosses, context in zip(
+                entries, vectors[::3], vectors[1::3], vectors[2::3], contexts, strict=True
             )
-        return views
+        ]
+
+
+def thinned(views: Sequence[Views], copies: int) -> list[Views]:
+    """Copies with views dropped at random, so that one model serves every kind of entry."""
+    random = np.random.default_rng(0)
+    kept = (random.random((copies * len(views), 3)) < (0.4, 0.85, 0.85)).tolist()
+    poorer = []
+    for view, (definition, sentence, wordnet) in zip([*views] * copies, kept, strict=True):
+        first = random.integers(len(view.contexts) or 1)
+        examples = slice(first, first + sentence)
+        poorer.append(view.only(definition=definition, examples=examples, wordnet=wordnet))
+    return poorer
 
 
 def gloss_text(sense: Sense) -> str:
     return f"{', '.join(sense.lemmas[:4])}: {sense.gloss}"
 
 
-def likely_glosses(known: Container[str]) -> list[str]:
-    """The glosses that running text is likely to ask for: those of its unseen common words."""
+def likely_texts(known: Container[str]) -> list[str]:
+    """What running text is likely to ask the text encoder for: unseen words, and their glosses."""
     wordnet = load_wordnet()
     names = (name for pos in _CONTENT for name in wordnet.names(pos) if name not in known)
-    senses = (s for name in names if " " not in name for s in own_senses(wordnet, name))
-    return list({gloss_text(sense): None for sense in senses if not sense.proper})
+    senses = ((name, s) for name in names if " " not in name for s in own_senses(wordnet, name))
+    texts = (text for name, s in senses if not s.proper for text in (lemma(name), gloss_text(s)))
+    return list(dict.fromkeys(texts))
 
 
 def own_senses(wordnet: WordNet, name: str) -> tuple[Sense, ...]:

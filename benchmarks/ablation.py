@@ -1,0 +1,94 @@
+"""What each kind of evidence adds to a recipe, on the development seed.
+
+The evidence is gathered once. For each row some of its columns are then taken away, and the mixer
+is trained afresh. The 24 candidates are always those that all the evidence picks.
+"""
+
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import click
+import torch
+from sklearn.metrics import roc_auc_score
+
+from fnexpand.cli.output import print_records
+from fnexpand.lexicon.locate import framenet_root
+from fnexpand.lexicon.release import Release
+from fnexpand.model import training
+from fnexpand.model.evidence import Witness
+from fnexpand.model.lexicon import read_lexicon, split
+from fnexpand.model.recipe import load_recipe
+from fnexpand.model.trials import ANOMALOUS, Trials, answer, ask, train_mixer
+from fnexpand.model.views import KINDS
+
+# These kinds blend the views, so they go wherever a view does.
+BLENDS = "sdec reconstruction joint neighbours relations"
+ROWS = {
+    "everything": "",
+    "no reconstruction error": "reconstruction",
+    "no SDEC-AD": "sdec reconstruction",
+    "no frame relations": "relations",
+    "no nearest units": "neighbours",
+    "no shared words": "overlap",
+    "no WordNet relatives": "relatives",
+    "separate views only": BLENDS,
+    "those, less the context": f"{BLENDS} context",
+    "those, less the definition": f"{BLENDS} definition",
+    "those, less the word": f"{BLENDS} word",
+    "those, less WordNet": f"{BLENDS} glosses relatives",
+    "SDEC-AD alone": "context definition word glosses relatives overlap joint neighbours relations",
+}
+
+
+@click.command(help=__doc__)
+@click.option("--recipe", "name", default="fast", show_default=True)
+def main(name: str) -> None:
+    recipe = load_recipe(name)
+    lexicon = read_lexicon(Release(framenet_root()), exemplars=recipe.exemplars)
+    held, encoded = split(lexicon, 0), training.encode(lexicon, recipe, "cpu")
+    with tempfile.TemporaryDirectory() as folder:
+        teaching, _ = training.inner_trials(held.training, encoded, recipe, Path(folder), "cpu")
+    core = training.fit_core(held.training, encoded, recipe, "cpu")
+    witness = Witness(core.memory, core.sdec)
+    test = ask(held, encoded, core.space, core.memory, witness, sentences=4)
+    one = [encoded.views[held.normal[0].id]]
+    kinds = witness(one, core.space.place(one), [()]).kinds
+
+    records = []
+    for row, taken in ROWS.items():
+        torch.manual_seed(0)
+        mixer = train_mixer(without(teaching, kinds, taken), recipe.mixer_epochs)
+        logits, anomaly = answer(mixer, without(test, kinds, taken))
+        records.append(measure(row, test, logits, anomaly))
+        if not taken:
+            # The same answers, with anomaly scores that have not learnt from held-out frames.
+            errors = test.by_frame[:, 0, kinds[0].index("reconstruction")]
+            best = logits[:, :-1].amax(1)
+            records.append(measure("anomaly by the best frame's score", test, logits, -best))
+            records.append(measure("anomaly by reconstruction error", test, logits, errors))
+    print_records(records, "table", list(records[0]))
+
+
+def without(trials: Trials, kinds: Sequence[list[str]], taken: str) -> Trials:
+    frames, senses = ([set(taken.split()).isdisjoint(k.split()) for k in some] for some in kinds)
+    return replace(
+        trials, by_frame=trials.by_frame[..., frames], by_sense=trials.by_sense[..., senses]
+    )
+
+
+def measure(
+    row: str, test: Trials, logits: torch.Tensor, anomaly: torch.Tensor
+) -> dict[str, object]:
+    record: dict[str, object] = {"evidence": row}
+    right, anomalous = logits[:, :-1].argmax(1) == test.answers, test.answers == ANOMALOUS
+    for number, kind in enumerate(KINDS):
+        rows = (test.kinds == number) & test.plain
+        record[f"{kind} top1"] = right[rows & ~anomalous].float().mean().item()
+        record[f"{kind} auroc"] = float(roc_auc_score(anomalous[rows], anomaly[rows]))
+    return record
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from fnexpand import Example, InputError
+from fnexpand.model.arrays import unit
+from fnexpand.model.encoder import Encoder
+from fnexpand.model.recipe import RECIPES, load_recipe
+from fnexpand.model.runtime import check_device
+
+SPEC = RECIPES["fast"].context_encoder
+SENTENCE = "The old miner ambled down to the river bank."
+EXAMPLES = [Example(SENTENCE, ((14, 20),)), Example("We gave it up.", ((3, 7), (11, 13)))]
+
+
+@pytest.mark.parametrize(
+    "device",
+    [
+        "cpu",
+        pytest.param(
+            "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+        ),
+    ],
+)
+def test_int8_agrees_with_the_batched_path_in_torch(device):
+    exact = Encoder(replace(SPEC, int8="none"), device=device).targets(EXAMPLES)
+    assert (unit(exact) * unit(Encoder(SPEC).targets(EXAMPLES))).sum(1).min() > 0.97
+
+
+def test_a_sentence_is_encoded_once_for_all_of_its_targets():
+    encoder, calls = Encoder(SPEC), []
+    runtime = encoder.runtime
+    encoder.runtime = lambda sequences: calls.extend(sequences) or runtime(sequences)
+    vectors = encoder.targets([EXAMPLES[0], Example(SENTENCE, ((39, 43),))])
+    assert len(calls) == 1
+    np.testing.assert_array_equal(vectors[0], encoder.targets(EXAMPLES[:1])[0])
+
+
+def test_a_target_deep_in_a_long_sentence_is_found():
+    def vector(before, word):
+        start = len(before)
+        return Encoder(SPEC).targets(
+            [Example(f"{before}{word} away", ((start, start + len(word)),))]
+        )
+
+    far, near, other = (
+        vector("and so " * 300, "ambled"),
+        vector("and so ", "ambled"),
+        vector("and so ", "oxygen"),
+    )
+    target = slice(far.shape[1] // 2)
+    far, near, other = (unit(v[0, target]) for v in (far, near, other))
+    assert far @ near > far @ other + 0.2
+
+
+def test_an_unknown_device_is_refused():
+    with pytest.raises(InputError, match="cpu, cuda"):
+        check_device("gpu")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"epochs": 3}', "`epochs` is not one of"),
+        ('{"folds": 11}', "from 2 to 10"),
+        ('{"width": "wide"}', "whole number"),
+        ('{"text_encoder": {"name": "x", "layers": []}}', "`layers`"),
+        ("folds: 3", "not a recipe"),
+    ],
+)
+def test_a_wrong_recipe_is_explained(tmp_path, content, message):
+    (tmp_path / "recipe.json").write_text(content)
+    with pytest.raises(InputError, match=message):
+        load_recipe(tmp_path / "recipe.json")
+
+
+def test_a_recipe_file_changes_its_base(tmp_path):
+    (tmp_path / "recipe.json").write_text('{"base": "accurate", "folds": 4}', encoding="utf-8-sig")
+    assert load_recipe(tmp_path / "recipe.json") == replace(RECIPES["accurate"], folds=4)
