@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 
-from fnexpand.records import NO_DEFINITION as NO_DEFINITION
 from fnexpand.records import Candidate, Example, Neighbour, Status
 
 Decision = Literal["", "accept", "reject"]
