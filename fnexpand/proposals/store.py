@@ -1,14 +1,16 @@
 """A proposal file that several threads and processes change, such as `review` and `propose`."""
 
-import hashlib
 import os
+import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
 from filelock import FileLock
 
+from fnexpand.errors import InputError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.locate import cache_folder
 from fnexpand.proposals import files
@@ -29,9 +31,6 @@ class Store:
         self._file = ProposalFile()
         self._stamp: tuple[int, ...] | None = None
         self._thread_lock = threading.RLock()
-        # The lock lies in the cache, so that nothing is left beside the user's file.
-        key = hashlib.sha256(os.fsencode(self.path.resolve())).hexdigest()[:16]
-        self._process_lock = FileLock(cache_folder() / f"proposals-{key}.lock")
 
     def load(self) -> ProposalFile:
         """The file as it is on disk. It is the same object for as long as that does not change."""
@@ -44,7 +43,7 @@ class Store:
         self, change: Callable[[ProposalFile], ProposalFile], *, create: bool = False
     ) -> ProposalFile:
         """Apply a change, and return once the result is on disk."""
-        with self._thread_lock, self._process_lock:
+        with self._thread_lock, _locked(self.path.resolve().parent):
             if self.path.exists() or not create:
                 self._refresh()
             file = change(self._file)
@@ -64,3 +63,30 @@ class Store:
         except OSError:
             return None
         return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Lock the folder itself, since the file is replaced. All users share it, and nothing is left.
+
+    Windows cannot lock a folder, so there one lock in the cache serves for all.
+    """
+    if sys.platform == "win32":
+        with FileLock(cache_folder() / "proposals.lock"):
+            yield
+    else:
+        import fcntl
+
+        try:
+            descriptor = os.open(folder, os.O_RDONLY)
+        except OSError as error:
+            raise InputError(
+                f"The folder {folder} cannot be opened: {error.strerror}. "
+                "Create it, or choose another."
+            ) from None
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            fcntl.flock(descriptor, fcntl.LOCK_UN)  # A forked child may hold a copy.
+            os.close(descriptor)

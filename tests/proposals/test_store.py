@@ -1,4 +1,5 @@
-from concurrent.futures import ThreadPoolExecutor
+import sys
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import pytest
 
@@ -28,6 +29,27 @@ def test_writers_at_the_same_time_lose_nothing(path, file, evidence, uses):
     assert [p.decision for p in after.proposals] == ["reject"] * 6
     assert after.proposals[0].count == 12
     assert list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the lock lies in the cache")
+def test_two_cache_folders_share_the_lock_and_keep_no_file(path, ids, tmp_path, monkeypatch):
+    def reject(file):
+        return edits.decide(file, ids["yeet.v"], "reject")
+
+    def accept_while_another_waits(file):
+        monkeypatch.setenv("FNEXPAND_CACHE", str(tmp_path / "other"))
+        assert wait([pool.submit(Store(path).update, reject)], timeout=0.3).not_done
+        return edits.decide(file, ids["snarf.v"], "accept")
+
+    with ThreadPoolExecutor(1) as pool:
+        Store(path).update(accept_while_another_waits)
+    assert [p.decision for p in files.read(path).proposals[:2]] == ["accept", "reject"]
+    assert not list(tmp_path.rglob("*.lock"))
+
+
+def test_a_missing_folder_is_named(tmp_path):
+    with pytest.raises(InputError, match="absent"):
+        Store(tmp_path / "absent" / "p.csv").update(lambda file: file, create=True)
 
 
 def test_the_file_on_disk_is_the_one_in_memory(path, ids):
