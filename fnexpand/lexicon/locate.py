@@ -1,6 +1,7 @@
 """Where FrameNet, WordNet and our own caches lie."""
 
 import os
+import sys
 from pathlib import Path
 
 import platformdirs
@@ -36,6 +37,13 @@ def framenet_root(path: StrPath | None = None) -> Path:
 
 def nltk_corpus(name: str) -> Path | None:
     """The folder in which NLTK finds a corpus, or else its zip, or else None."""
+    if "nltk" not in sys.modules:
+        # Importing NLTK takes a second or two. Until then, nobody can have changed its path.
+        for place in (*os.environ.get("NLTK_DATA", "").split(os.pathsep), "~/nltk_data"):
+            folder = os.path.join(os.path.expanduser(place), "corpora", name)
+            if place and os.path.isdir(folder):
+                return Path(os.path.abspath(folder))
+
     import nltk
 
     for resource in (f"corpora/{name}", f"corpora/{name}.zip/{name}/"):
