@@ -69,7 +69,8 @@ def assign(
         reader = reader.with_expansion(expansion)
     answers = reader.assign_many(entries, anomaly_recall=anomaly_recall)
     records = [asdict(answer) for answer in answers]
-    if format == "table":
-        for record in records:
+    for record in records:
+        del record["vector"]
+        if format == "table":
             del record["candidates"][_SHOWN:], record["neighbours"][_SHOWN:]
     print_records(records, format, _COLUMNS)
