@@ -1,5 +1,6 @@
 """The pipe that gives each predicate that FrameNet lacks a frame, or calls it anomalous."""
 
+import base64
 from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -241,5 +242,6 @@ def _span(doc: Doc, predicate: Predicate, answer: Assignment, pooling: Pooling) 
     extensions.fn_neighbours = answer.neighbours
     extensions.fn_offsets = predicate.offsets
     extensions.fn_definition = predicate.definition
+    extensions.fn_vector = base64.b64encode(answer.vector).decode()  # As text, for `to_json`.
     extensions.fn_pooling = pooling
     return span

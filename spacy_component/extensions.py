@@ -14,6 +14,7 @@ _PLAIN = (
     "fn_confidence",
     "fn_anomaly_score",
     "fn_definition",
+    "fn_vector",
     "fn_pooling",
 )
 _LISTS = ("fn_candidates", "fn_neighbours")

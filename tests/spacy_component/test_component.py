@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -113,6 +114,14 @@ def test_answers_survive_a_doc_bin(tagging, answers):
     stored = DocBin(docs=[doc], store_user_data=True).to_bytes()
     (loaded,) = DocBin().from_bytes(stored).get_docs(Vocab())
     assert answers(loaded) == answers(doc)
+
+
+def test_a_vector_survives_json(tagging):
+    doc = tagging(TEXT)
+    written = json.dumps(doc.to_json(underscore=["fn_vector"]))
+    loaded = Doc(Vocab()).from_json(json.loads(written))
+    before, after = ([span._.fn_vector for span in d.spans["fnexpand"]] for d in (doc, loaded))
+    assert before == after and before[0]
 
 
 def test_offsets_follow_a_span_into_a_merged_doc(tagging):
