@@ -39,7 +39,8 @@ def combined(new: Word, earlier: Sequence[Proposal], max_examples: int) -> Word 
             # Each of a word's proposals holds all of its fingerprints, so one copy is taken.
             seen = () if old.groups else group.seen
             neighbours = () if number else proposal.neighbours
-            group = Group(group.tally, seen, examples.of_group(proposal, frame), neighbours)
+            rated = examples.of_group(proposal, frame)
+            group = Group(group.tally, seen, rated, neighbours, group.vector)
             old.merge(Word({frame: group}), max_examples)
     seen = old.seen
     if not seen or fingerprints.unseen(seen, new.seen)[1] == 0:
@@ -48,7 +49,9 @@ def combined(new: Word, earlier: Sequence[Proposal], max_examples: int) -> Word 
     for frame, group in new.groups.items():
         unseen, share = fingerprints.unseen(group.seen, seen)
         if count := round(share * group.tally.count):
-            fresh[frame] = replace(group, tally=_scaled(group.tally, count), seen=unseen)
+            tally = _scaled(group.tally, count)
+            vector = group.vector.scaled(count / group.tally.count) if group.vector else None
+            fresh[frame] = replace(group, tally=tally, seen=unseen, vector=vector)
     old.merge(Word(fresh, new.definition), max_examples)
     return old if fresh else None
 

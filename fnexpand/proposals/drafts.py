@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,36 +15,17 @@ from fnexpand.proposals.records import (
     by_worth,
     draft_id,
 )
-from fnexpand.records import Candidate, Neighbour
+from fnexpand.proposals.vectors import vector_in
+from fnexpand.records import Candidate
 
 #: Clusters join while the mean cosine distance between their members is below this.
-THRESHOLD = 0.5
-#: What the frames of a word's neighbours weigh together. Its candidates weigh at most 1.
-_NEIGHBOUR_WEIGHT = 0.5
+THRESHOLD = 0.68
 #: Linkage takes memory quadratic in the rows, so more than these are first split by k-means.
 _BLOCK = 2000
 
 
-def profiles(
-    candidates: Sequence[Sequence[Candidate]], neighbours: Sequence[Sequence[Neighbour]]
-) -> Any:
-    """Where each word lies among the existing frames: a sparse (words, frames) matrix.
-
-    With square roots of the weights, a cosine between two rows is their Bhattacharyya coefficient.
-    """
-    from sklearn.feature_extraction import DictVectorizer
-
-    rows = []
-    for likely, near in zip(candidates, neighbours, strict=True):
-        weights = defaultdict(float, {c["frame"]: c["probability"] for c in likely})
-        for neighbour in near:
-            weights[neighbour["frame"]] += _NEIGHBOUR_WEIGHT / len(near)
-        rows.append(weights)
-    return DictVectorizer(dtype=np.float32).fit_transform(rows).sqrt()
-
-
-def cluster(vectors: Any, *, threshold: float = THRESHOLD) -> NDArray[np.int64]:
-    """A cluster's number for each row, sparse or dense, by average linkage on cosine distance."""
+def cluster(vectors: NDArray[np.float32], *, threshold: float = THRESHOLD) -> NDArray[np.int64]:
+    """A cluster's number for each row, by average linkage on cosine distance."""
     from scipy.cluster.hierarchy import fcluster, linkage
     from scipy.spatial.distance import squareform
     from sklearn.metrics.pairwise import cosine_distances
@@ -59,7 +39,7 @@ def cluster(vectors: Any, *, threshold: float = THRESHOLD) -> NDArray[np.int64]:
     return labels
 
 
-def _blocks(vectors: Any) -> Iterator[NDArray[np.int64]]:
+def _blocks(vectors: NDArray[np.float32]) -> Iterator[NDArray[np.int64]]:
     from sklearn.cluster import KMeans
     from sklearn.preprocessing import normalize
 
@@ -70,7 +50,7 @@ def _blocks(vectors: Any) -> Iterator[NDArray[np.int64]]:
         kmeans = KMeans(4 * size // _BLOCK, n_init=1, max_iter=20, random_state=0)
         coarse = kmeans.fit_predict(normalize(vectors))
     # A block that is still too large is cut between rows whose largest features differ.
-    order = np.argsort(np.asarray(vectors.argmax(axis=1)).ravel(), kind="stable")
+    order = np.argsort(vectors.argmax(axis=1), kind="stable")
     for label in np.unique(coarse):
         rows = order[coarse[order] == label]
         yield from np.array_split(rows, -(-len(rows) // _BLOCK))
@@ -88,6 +68,20 @@ def likely_parents(members: Iterable[Sequence[Candidate]]) -> tuple[str, ...]:
     return tuple(sorted(weights, key=lambda frame: (-weights[frame], frame))[:5])
 
 
+def _clusters(proposals: Iterable[Proposal]) -> Iterator[list[Proposal]]:
+    """Each scorer's proposals are clustered apart, and those without a vector not at all."""
+    spaces = defaultdict(list)
+    for proposal in proposals:
+        if vector := vector_in(proposal.evidence):
+            spaces[vector.space].append((proposal, vector))
+    for placed in spaces.values():
+        labels = cluster(np.array([vector.values.astype(np.float32) for _, vector in placed]))
+        clusters: dict[int, list[Proposal]] = defaultdict(list)
+        for label, (proposal, _) in zip(labels, placed, strict=True):
+            clusters[label].append(proposal)
+        yield from clusters.values()
+
+
 def with_drafts(file: ProposalFile, frames: Frames) -> ProposalFile:
     """Draw the drafts afresh, all but those that the user has edited. Each needs two words."""
     drafts = [draft for draft in file.frames if draft.edited]
@@ -95,18 +89,13 @@ def with_drafts(file: ProposalFile, frames: Frames) -> ProposalFile:
     loose = by_worth(
         p
         for p in file.proposals
-        if p.frame is None and p.candidates and p.decision != "reject" and p.id not in settled
+        if p.frame is None and p.decision != "reject" and p.id not in settled
     )
     if len(loose) < 2:
         return ProposalFile(file.proposals, drafts)
-    labels = cluster(profiles([p.candidates for p in loose], [p.neighbours for p in loose]))
-    clusters: dict[int, list[Proposal]] = defaultdict(list)
-    for label, proposal in zip(labels, loose, strict=True):
-        clusters[label].append(proposal)
-
     names = {fold(name) for name in (*frames.names, *(draft.name for draft in drafts))}
     ids = {draft.id for draft in drafts}
-    for members in clusters.values():
+    for members in _clusters(loose):
         words = list(dict.fromkeys(lemma(member.lu) for member in members))
         if len(words) > 1:
             name = working_name(" ".join(words[:2]), names)

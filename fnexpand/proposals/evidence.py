@@ -3,8 +3,9 @@
 Its size follows the vocabulary and not the text: a group keeps sums, and the best few of the rest.
 """
 
+import base64
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from fnexpand.errors import InputError
@@ -12,6 +13,7 @@ from fnexpand.model.pooling import Tally
 from fnexpand.proposals import fingerprints
 from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES
 from fnexpand.proposals.sentences import Sentences, readability
+from fnexpand.proposals.vectors import Vector, scorer_tag, total, vector_in
 from fnexpand.records import Example, Neighbour, Pooling
 
 if TYPE_CHECKING:
@@ -34,13 +36,16 @@ class Group:
     seen: Sequence[int] = ()
     examples: Sequence[Rated] = ()
     neighbours: Sequence[Neighbour] = ()
+    vector: Vector | None = None
 
     def merged(self, other: "Group", max_examples: int) -> "Group":
+        """Of two scorers' vectors, the other's is kept."""
         return Group(
             self.tally + other.tally,
             fingerprints.union(self.seen, other.seen),
             best([*self.examples, *other.examples], max_examples),
             nearest([*self.neighbours, *other.neighbours]),
+            total([self.vector, other.vector]),
         )
 
 
@@ -60,8 +65,11 @@ class Word:
     def seen(self) -> Sequence[int]:
         return fingerprints.union(*(group.seen for group in self.groups.values()))
 
-    def stored(self, sense: Sequence[str]) -> dict[str, Any]:
-        """The sums of one sense's groups as JSON, and the fingerprints of the whole word."""
+    def stored(self, sense: Sequence[str], scorer: int) -> dict[str, Any]:
+        """The sums of one sense's groups as JSON, and the fingerprints of the whole word.
+
+        The vector is of one scorer alone: the given one, if it has met the sense.
+        """
         tallies = {frame: self.groups[frame].tally for frame in sense}
         for frame in sense[_STORED_GROUPS:]:
             tallies[sense[0]] += tallies.pop(frame)
@@ -69,17 +77,30 @@ class Word:
         for frame, tally in tallies.items():
             kept = dict.fromkeys([frame, *tally.mean()][: _STORED_FRAMES + 1])
             groups.append([frame, tally.count, tally.anomaly, {f: tally.frames[f] for f in kept}])
-        return {"groups": groups, "seen": fingerprints.encode(self.seen)}
+        vectors = (vector for frame in sense if (vector := self.groups[frame].vector))
+        summed = total(sorted(vectors, key=lambda vector: vector.scorer == scorer))
+        return {
+            "groups": groups,
+            "seen": fingerprints.encode(self.seen),
+            "vector": summed.stored() if summed else None,
+        }
 
     @classmethod
     def restore(cls, stored: Mapping[str, Any]) -> "Word":
-        """The groups of `stored`, in its order. The first takes all the fingerprints."""
+        """The groups of `stored`, in its order. They share the vector by their sizes.
+
+        The first takes all the fingerprints.
+        """
         word, seen = cls(), fingerprints.decode(stored.get("seen", ""))
         for frame, count, anomaly, frames in stored.get("groups", ()):
             if count < 1 or frame not in frames:
                 raise ValueError(frame)
             tally = Tally(int(count), int(anomaly), {f: int(n) for f, n in frames.items()})
             word.groups[frame] = Group(tally, () if word.groups else seen)
+        if vector := vector_in(stored):
+            parts = vector.split([group.tally.count for group in word.groups.values()])
+            for frame, part in zip(word.groups, parts, strict=True):
+                word.groups[frame] = replace(word.groups[frame], vector=part)
         return word
 
     @property
@@ -108,6 +129,7 @@ class Evidence:
         if not spans:
             return
         self._calibrate(doc._.fn_pooling)
+        scorer = scorer_tag(doc._.fn_pooling)
         sentences = Sentences(doc, doc._.fn_source or "")
         for span in spans:
             self.add_occurrence(
@@ -116,6 +138,7 @@ class Evidence:
                 sentences.around(span.fn_offsets),
                 span.fn_neighbours or (),
                 span.fn_definition or "",
+                Vector(scorer, base64.b64decode(span.fn_vector)) if span.fn_vector else None,
             )
 
     def add_occurrence(
@@ -125,13 +148,14 @@ class Evidence:
         example: Example,
         neighbours: Sequence[Neighbour] = (),
         definition: str = "",
+        vector: Vector | None = None,
     ) -> None:
         frame, probability = next(iter(tally.mean().items()))
         quality = round(readability(example.text) * (1 + probability) / 2, 4)
         # Without its folder, a file is the same one from any working directory.
         file = example.source.replace("\\", "/").rpartition("/")[2]
         seen = fingerprints.fingerprint(file, example.text, example.offsets[0][0])
-        group = Group(tally, [seen], [(quality, example)], neighbours)
+        group = Group(tally, [seen], [(quality, example)], neighbours, vector)
         self.words.setdefault(lu, Word()).merge(Word({frame: group}, definition), self.max_examples)
 
     def merge(self, other: "Evidence") -> "Evidence":

@@ -14,6 +14,7 @@ from fnexpand.proposals.records import (
     gathered_name,
     proposal_id,
 )
+from fnexpand.proposals.vectors import scorer_tag
 from fnexpand.records import NO_DEFINITION, Pooling
 
 
@@ -68,7 +69,7 @@ class Maker:
                 "definition": fingerprint(definition),
                 "term": bool(word.definition or (old and old.evidence.get("term"))),
                 "examples": ratings,
-                **word.stored(sense.frames),
+                **word.stored(sense.frames, scorer_tag(self.pooling)),
             },
             extra=old.extra if old else {},
         )

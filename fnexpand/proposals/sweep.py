@@ -11,6 +11,7 @@ from fnexpand.lexicon.names import lemma
 from fnexpand.lexicon.wordnet import CREDIT, load_wordnet
 from fnexpand.proposals.glosses import credited
 from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal, by_worth, proposal_id
+from fnexpand.proposals.vectors import Vector, scorer_tag, total
 from fnexpand.records import DEFAULT_ANOMALY_RECALL, Assignment, Entry, Example
 from fnexpand.text.entries import find_target
 from fnexpand.text.lemmas import PARTS_OF_SPEECH
@@ -41,6 +42,7 @@ def sweep(
     if names is None:
         names = (name for part in dict.fromkeys(pos) for name in wordnet.names(part))
     lacking = [name for name in names if _is_word(name) and not known.known_name(name)]
+    tag = scorer_tag(scorer.pooling(anomaly_recall))
     proposals: list[Proposal] = []
     remaining = progress(lacking, "Sweeping WordNet", len(lacking))
     while batch := list(islice(remaining, _NAMES_AT_ONCE)):
@@ -50,7 +52,7 @@ def sweep(
             anomaly_recall=anomaly_recall,
             batch_size=batch_size,
         )
-        proposals += _proposals(entries, answers, max_examples)
+        proposals += _proposals(entries, answers, max_examples, tag)
     return by_worth(proposals)
 
 
@@ -68,7 +70,7 @@ def _entries(name: str) -> Iterator[Entry]:
 
 
 def _proposals(
-    entries: Sequence[Entry], answers: Sequence[Assignment], max_examples: int
+    entries: Sequence[Entry], answers: Sequence[Assignment], max_examples: int, tag: int
 ) -> Iterator[Proposal]:
     """A word's senses in one frame are one LU, led by the surest. Anomalies stay apart."""
     units: dict[str, list[tuple[Entry, Assignment]]] = defaultdict(list)
@@ -78,6 +80,7 @@ def _proposals(
     for key, senses in units.items():
         senses.sort(key=lambda sense: -sense[1].confidence)
         entry, answer = senses[0]
+        vector = total(Vector(tag, placed.vector) for _, placed in senses)
         yield Proposal(
             id=key,
             lu=entry.lu,
@@ -91,5 +94,5 @@ def _proposals(
             candidates=answer.candidates,
             neighbours=answer.neighbours,
             examples=tuple(e for sense, _ in senses for e in sense.examples)[:max_examples],
-            evidence={"lu": entry.lu},
+            evidence={"lu": entry.lu, "vector": vector.stored() if vector else None},
         )

@@ -1,9 +1,18 @@
+import random
+
 import pytest
 
 from fnexpand.model.pooling import Tally
 from fnexpand.proposals.evidence import Evidence
 from fnexpand.proposals.names import Frames
+from fnexpand.proposals.vectors import Vector, scorer_tag
 from fnexpand.records import Example
+
+
+def near_frame(frame, text, width):
+    """Signed bytes that the frame decides, and the sentence moves a little."""
+    centre, noise = random.Random(frame), random.Random(text)
+    return bytes((centre.randint(-100, 100) + noise.randint(-20, 20)) % 256 for _ in range(width))
 
 
 @pytest.fixture(scope="session")
@@ -18,8 +27,8 @@ def evidence():
     The target is marked [like this]. A frame may also be a mapping to probabilities.
     """
 
-    def make(*occurrences, source="day.txt", max_examples=5, definition=""):
-        pooling = {"threshold": 0.5, "pooled_threshold": 0.5, "confidence": [0.0, 0.0]}
+    def make(*occurrences, source="day.txt", max_examples=5, definition="", scorer=0.0, width=64):
+        pooling = {"threshold": 0.5, "pooled_threshold": 0.5, "confidence": [scorer, 0.0]}
         made = Evidence(max_examples, pooling=pooling)
         for lu, frame, marked, *anomaly in occurrences:
             shares = {frame: 0.9, "Motion": 0.05} if isinstance(frame, str) else frame
@@ -28,7 +37,8 @@ def evidence():
             example = Example(text, ((marked.index("["), marked.index("]") - 1),), source)
             near = [{"lu": "do.v", "frame": next(iter(shares)), "similarity": len(text) % 9 / 10}]
             tally = Tally.of(candidates, anomaly[0] if anomaly else 0.1)
-            made.add_occurrence(lu, tally, example, near, definition)
+            vector = Vector(scorer_tag(pooling), near_frame(next(iter(shares)), text, width))
+            made.add_occurrence(lu, tally, example, near, definition, vector)
         return made
 
     return make

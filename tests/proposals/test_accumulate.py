@@ -6,6 +6,7 @@ from fnexpand.errors import InputError
 from fnexpand.proposals import edits, files
 from fnexpand.proposals.gather import extended, propose, propose_into
 from fnexpand.proposals.records import ProposalFile
+from fnexpand.proposals.vectors import vector_in
 from fnexpand.records import Example
 
 
@@ -30,7 +31,40 @@ def test_two_runs_give_what_one_over_both_texts_gives(path, evidence, uses):
     propose_into(path, evidence(*first))
     outcome = propose_into(path, evidence(*second))
     assert (outcome.added, outcome.updated) == (1, 1)
-    assert files.read(path).proposals == propose(evidence(*first, *second))
+    for two, one in zip(
+        files.read(path).proposals, propose(evidence(*first, *second)), strict=True
+    ):
+        # The file had one vector for what are now two senses, so only that may differ.
+        assert replace(two, evidence={**two.evidence, "vector": one.evidence["vector"]}) == one
+
+
+@pytest.mark.parametrize("count", [1, 4, 400])
+def test_a_proposals_vector_is_the_sum_over_every_run(path, evidence, uses, count):
+    found = [*uses("snarf.v", "Theft", 1), *uses("snarf.v", "Ingestion", count + 2)]
+    propose_into(path, evidence(*found[:3]))
+    propose_into(path, evidence(*found[3:]))
+    [proposal] = files.read(path).proposals
+    each = [
+        group.vector for use in found for group in evidence(use).words["snarf.v"].groups.values()
+    ]
+    assert vector_in(proposal.evidence).values.tolist() == sum(v.values for v in each).tolist()
+
+
+def test_a_later_scorers_vector_replaces_an_earlier_ones(evidence, uses):
+    first = evidence(*uses("snarf.v", "Ingestion", 4), *uses("snarf.v", "Theft", 1))
+    later = evidence(*uses("snarf.v", "Ingestion", 2, start=9), scorer=0.1)
+    [proposal] = runs(first, later).proposals
+    assert proposal.count == 7
+    assert vector_in(proposal.evidence) == vector_in(propose(later)[0].evidence)
+
+
+@pytest.mark.parametrize("damage", [{"size": 3}, {"sum": "?"}, {"sum": ""}, {"scorer": None}])
+def test_a_damaged_vector_is_reported_with_its_place(path, evidence, uses, damage):
+    [proposal] = propose(evidence(*uses("snarf.v", "Ingestion", 1)))
+    damaged = {"vector": proposal.evidence["vector"] | damage}
+    files.write(path, ProposalFile([replace(proposal, evidence=damaged)]))
+    with pytest.raises(InputError, match=r"(line 1|row 2): The field evidence"):
+        files.read(path)
 
 
 def test_every_decision_edit_and_id_is_kept(path, file, ids, frames, evidence, uses):

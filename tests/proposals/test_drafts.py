@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from scipy.sparse import csr_array
 
 from fnexpand.proposals import drafts, edits
 from fnexpand.proposals.gather import extended
 from fnexpand.proposals.names import working_name
+from fnexpand.proposals.records import ProposalFile
 
 
 def groups(labels):
@@ -21,12 +23,11 @@ def test_clusters_join_by_their_mean_distance():
     assert [len(drafts.cluster(vectors[:n])) for n in (0, 1)] == [0, 1]
 
 
-@pytest.mark.parametrize("kind", [np.asarray, csr_array])
-def test_more_rows_than_a_block_keep_their_clusters(kind):
+def test_more_rows_than_a_block_keep_their_clusters():
     rng = np.random.default_rng(0)
     truth = rng.integers(40, size=2500)
     vectors = np.eye(40)[truth] + 0.2 * np.eye(40)[rng.integers(40, size=2500)]
-    assert groups(drafts.cluster(kind(vectors), threshold=0.3)) == groups(truth)
+    assert groups(drafts.cluster(vectors, threshold=0.3)) == groups(truth)
 
 
 def test_a_parent_near_all_members_comes_before_one_near_a_single_member():
@@ -48,6 +49,26 @@ def test_only_a_draft_that_nobody_edited_is_drawn_again(file, evidence, uses, fr
     assert [len(draft.members) for draft in extended(file, more).frames] == [4]
     edited = edits.rename_draft(file, file.frames[0].id, "Posting", frames)
     assert extended(edited, more).frames == edited.frames
+
+
+def words(file):
+    return {frozenset(file.by_id[key].lu for key in draft.members) for draft in file.frames}
+
+
+def test_the_vector_decides_and_a_proposal_without_one_stays_out(file, ids, frames):
+    taken = {"qubit.n": file.by_id[ids["retweet.v"]].evidence, "subtweet.v": {}}
+    proposals = [replace(p, evidence=taken.get(p.lu, p.evidence)) for p in file.proposals]
+    drawn = drafts.with_drafts(ProposalFile(proposals), frames)
+    assert words(drawn) == {frozenset({"retweet.v", "livestream.v", "qubit.n"})}
+
+
+@pytest.mark.parametrize("other", [{"scorer": 0.1}, {"scorer": 0.1, "width": 48}, {"width": 48}])
+def test_each_scorers_proposals_are_clustered_apart(file, evidence, uses, other):
+    more = [use for lu in ("vlog.v", "livestream.v") for use in uses(lu, "Contacting", 1, 0.9)]
+    assert words(extended(file, evidence(*more, **other))) == {
+        frozenset({"retweet.v", "subtweet.v"}),
+        frozenset({"vlog.v", "livestream.v"}),
+    }
 
 
 def test_a_working_name_is_valid_and_free():

@@ -1,6 +1,8 @@
+import base64
 import pickle
 import random
 
+import numpy as np
 import pytest
 import spacy
 from spacy.tokens import DocBin
@@ -9,6 +11,7 @@ from fnexpand.errors import InputError
 from fnexpand.proposals.evidence import Evidence
 from fnexpand.proposals.gather import propose
 from fnexpand.proposals.sentences import Sentences
+from fnexpand.proposals.vectors import vector_in
 from fnexpand.records import NO_DEFINITION
 
 TEXTS = [
@@ -44,6 +47,16 @@ def test_tagged_text_gives_one_proposal_for_a_word_with_its_sentences(docs):
     assert targets(proposals["spin up.v"]) == {("3.txt", "spun", "up")}
     assert proposals["doomscroll.v"].definition == NO_DEFINITION
     assert "sleep.v" not in proposals
+
+
+def test_a_proposals_vector_is_that_of_its_spans_together(docs):
+    spans = [span._ for doc in docs for span in doc.spans["fnexpand"]]
+    assert all(bool(span.fn_vector) == (span.fn_status != "known") for span in spans)
+    rows = [
+        np.frombuffer(base64.b64decode(s.fn_vector), np.int8) for s in spans if s.fn_lu == "snarf.v"
+    ]
+    [snarf] = [p for p in propose(docs) if p.lu == "snarf.v"]
+    assert vector_in(snarf.evidence).values.tolist() == np.sum(rows, axis=0).tolist()
 
 
 def test_stored_docs_give_the_same_proposals(docs):

@@ -4,6 +4,7 @@ from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.proposals import edits, files
 from fnexpand.proposals.gather import propose_into
 from fnexpand.proposals.sweep import sweep
+from fnexpand.proposals.vectors import scorer_tag, vector_in
 
 NAMES = ["guzzle.v", "cancel.v", "wolf down.v", "eat.v", "analyze.v", "einstein.n", "paris.n"]
 
@@ -23,6 +24,11 @@ def test_each_sense_of_a_word_that_framenet_lacks_is_placed(swept):
     assert all(p.definition.startswith(glosses) and "WordNet" in p.definition for p in cancel)
     targets = [e.text[slice(*e.offsets[0])] for p in cancel for e in p.examples]
     assert targets and all(target.lower().startswith("cancel") for target in targets)
+
+
+def test_each_proposal_has_a_vector_of_the_scorer_whatever_the_recall(swept, scorer):
+    [(tag, width)] = {vector_in(p.evidence).space for p in swept}
+    assert tag == scorer_tag(scorer.pooling(0.9)) and width > 1
 
 
 def test_a_second_sweep_into_a_file_adds_nothing(swept, tmp_path):
