@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fnexpand.errors import InputError
 from fnexpand.files import progress
+from fnexpand.lexicon.locate import cache_folder, framenet_root
 from fnexpand.records import DEFAULT_MODEL
 
 if TYPE_CHECKING:
@@ -45,13 +46,13 @@ def measure(
 ) -> list[dict[str, Any]]:
     """One record for each target, measured on `words` of FrameNet's full text and ten times that.
 
-    The cache is a new one, filled as `fnexpand download` fills it. Short runs are made three
-    times, in turn, and the median counts.
+    The cache is a new one, with only what `fnexpand download` puts there. Short runs are made
+    three times, in turn, and the median counts.
     """
     ours = {"model": model, "device": device}
     with TemporaryDirectory() as scratch:
         cache = Path(scratch, "cache")
-        _isolated(cache, _prepare, model, Path(scratch), words)
+        _isolated(cache_folder(), _prepare, model, cache, words)
         small, large, tiny = (Path(scratch, name) for name in ("small", "large", "tiny"))
         short: list[tuple[Any, ...]] = [
             ("spacy", _parse, small, None),
@@ -97,7 +98,6 @@ def compare(
 
 def write_texts(folder: Path, words: int) -> None:
     """`large` has ten times `words`. `small` is a tenth of it and `tiny` a fortieth, evenly."""
-    from fnexpand.lexicon.locate import framenet_root
     from fnexpand.lexicon.release import Release
 
     sentences: dict[str, int] = {}
@@ -125,13 +125,13 @@ def _use(cache: Path) -> None:
     os.environ["FNEXPAND_CACHE"] = str(cache)
 
 
-def _prepare(model: str, folder: Path, words: int) -> None:
+def _prepare(model: str, cache: Path, words: int) -> None:
     from fnexpand.model.runtime import EncoderSpec
     from fnexpand.model.scorer import prepare
 
-    write_texts(folder, words)
+    write_texts(cache.parent, words)
     EncoderSpec(_BERT, (12,)).fetch()
-    prepare(model)
+    prepare(model, copy=cache)
 
 
 def _first_answer(settings: Settings | None) -> "Language":

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import cached_property
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -50,6 +51,12 @@ class Encoder:
         if examples and not self._remember:
             return self._encode_targets(examples).astype(np.float16).astype(np.float32)
         return self._through_cache(examples, self._encode_targets, "Encoding sentences")
+
+    def copy_texts(self, texts: Sequence[str], folder: Path) -> None:
+        """Put the vectors of these texts, and no others, into the cache at `folder`."""
+        other = Encoder(self.spec, device=self._device, remember=True)
+        other._cache = folder / self._cache.name
+        other._through_cache(texts, self.texts, "Copying vectors")
 
     @cached_property
     def runtime(self) -> Runtime:

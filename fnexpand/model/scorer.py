@@ -1,5 +1,6 @@
 """The one path from entries to answers, for the reader, the component and the commands."""
 
+import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from functools import cached_property, lru_cache
@@ -224,14 +225,25 @@ def _load(folder: Path, roots: tuple[Path, ...], device: str, stamps: tuple[int,
     return Scorer(following(model, viewer, *map(Release, roots)), viewer, folder)
 
 
-def prepare(model: StrPath = DEFAULT_MODEL) -> Path:
-    """Fetch a scorer's encoders, and fill the caches that make it quick. Return their folder."""
+def prepare(model: StrPath = DEFAULT_MODEL, *, copy: Path | None = None) -> Path:
+    """Fetch a scorer's encoders, and fill the caches that make it quick. Return their folder.
+
+    The new folder `copy` becomes a cache of just that, without the vectors that training left.
+    """
     trained = read_model(model_folder(model))
     recipe = trained.recipe
-    for spec in (recipe.context_encoder, recipe.text_encoder):
+    specs = recipe.context_encoder, recipe.text_encoder
+    for spec in specs:
         spec.fetch()
         open_runtime(spec, "cpu")  # The first opening makes the int8 copy.
     load_wordnet()
-    if recipe.glosses_ahead:
-        Viewer(recipe, remember=True).text.texts(likely_texts(trained.memory.rows_by_name))
+    texts = likely_texts(trained.memory.rows_by_name) if recipe.glosses_ahead else []
+    encoder = Viewer(recipe, remember=True).text
+    encoder.texts(texts)
+    if copy:
+        copy.mkdir()
+        for pattern in ("wordnet-*", *(f"{spec.key}.onnx" for spec in specs)):
+            for file in cache_folder().glob(pattern):
+                shutil.copy(file, copy)
+        encoder.copy_texts(texts, copy)
     return cache_folder()
