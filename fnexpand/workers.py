@@ -67,7 +67,7 @@ def _on_cluster(work: Callable[[T], R], items: Iterable[T], address: str) -> Ite
     try:
         from distributed import Client, KilledWorker
     except ImportError:
-        raise InputError("--scheduler needs Dask. Run `pip install 'fnexpand[dask]'`.") from None
+        raise InputError("--scheduler needs Dask. Run `pip install 'dask[distributed]'`.") from None
     try:
         client = Client(address, timeout=PATIENCE, set_as_default=False)
     except (OSError, ValueError):

@@ -97,7 +97,7 @@ def _read_manifest(path: Path) -> tuple[Settings | None, dict[str, str]]:
         if manifest["format_version"] > FORMAT_VERSION:
             raise ModelError(
                 f"{path} has format {manifest['format_version']}, and this fnexpand reads "
-                f"{FORMAT_VERSION}. Run `pip install --upgrade fnexpand`."
+                f"{FORMAT_VERSION}. Upgrade fnexpand."
             )
         copies = {name: manifest["copies"][name] for name in _CARRIED if name in manifest["copies"]}
         return Settings.from_config(manifest["settings"]) if manifest["settings"] else None, copies

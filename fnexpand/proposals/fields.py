@@ -53,7 +53,7 @@ def from_record(record: Mapping[str, Any]) -> Proposal:
     if (version := _field(record, "format_version", _whole, FORMAT_VERSION)) > FORMAT_VERSION:
         raise InputError(
             f"The format version is {version}, and this fnexpand reads {FORMAT_VERSION}. "
-            "Upgrade it with `pip install --upgrade fnexpand`."
+            "Upgrade fnexpand."
         )
     evidence: dict[str, Any] = _field(record, "evidence", _evidence, {})
     lu, frame = text(record, "lu"), text(record, "frame") or None

@@ -137,7 +137,7 @@ def test_an_accepted_frame_overrides_anomalous(sheet, ids):
         ("confidence", "9.000", "confidence cannot be read"),
         ("examples", "He yeeted it.", "examples cannot be read"),
         ("evidence", '{"groups": [["Theft", 0, 0, {}]]}', "evidence cannot be read"),
-        ("format_version", "2", "pip install --upgrade"),
+        ("format_version", "2", "Upgrade"),
         ("draft_frame", "Theft", "already a frame"),
     ],
 )
