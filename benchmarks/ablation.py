@@ -1,7 +1,8 @@
 """What each kind of evidence adds to a recipe, on the development seed.
 
 The evidence is gathered once. For each row some of its columns are then taken away, and the mixer
-is trained afresh. The 24 candidates are always those that all the evidence picks.
+is trained afresh. The 24 candidates are always those that all the evidence picks. The last row
+keeps the first one's mixer, and makes all else again from encoders that are not quantised.
 """
 
 import tempfile
@@ -18,8 +19,9 @@ from fnexpand.lexicon.locate import framenet_root
 from fnexpand.lexicon.release import Release
 from fnexpand.model import training
 from fnexpand.model.evidence import Witness
-from fnexpand.model.lexicon import read_lexicon, split
-from fnexpand.model.recipe import load_recipe
+from fnexpand.model.lexicon import Split, read_lexicon, split
+from fnexpand.model.memorise import Encoded
+from fnexpand.model.recipe import Recipe, load_recipe
 from fnexpand.model.trials import ANOMALOUS, Trials, answer, ask, train_mixer
 from fnexpand.model.views import KINDS
 
@@ -29,10 +31,6 @@ ROWS = {
     "everything": "",
     "no reconstruction error": "reconstruction",
     "no SDEC-AD": "sdec reconstruction",
-    "no frame relations": "relations",
-    "no nearest units": "neighbours",
-    "no shared words": "overlap",
-    "no WordNet relatives": "relatives",
     "separate views only": BLENDS,
     "those, less the context": f"{BLENDS} context",
     "those, less the definition": f"{BLENDS} definition",
@@ -50,17 +48,13 @@ def main(name: str) -> None:
     held, encoded = split(lexicon, 0), training.encode(lexicon, recipe, "cpu")
     with tempfile.TemporaryDirectory() as folder:
         teaching, _ = training.inner_trials(held.training, encoded, recipe, Path(folder), "cpu")
-    core = training.fit_core(held.training, encoded, recipe, "cpu")
-    witness = Witness(core.memory, core.sdec)
-    test = ask(held, encoded, core.space, core.memory, witness, sentences=4)
-    one = [encoded.views[held.normal[0].id]]
-    kinds = witness(one, core.space.place(one), [()]).kinds
+    test, kinds = questions(held, encoded, recipe)
 
-    records = []
+    records, mixers = [], {}
     for row, taken in ROWS.items():
         torch.manual_seed(0)
-        mixer = train_mixer(without(teaching, kinds, taken), recipe.mixer_epochs)
-        logits, anomaly = answer(mixer, without(test, kinds, taken))
+        mixers[row] = train_mixer(without(teaching, kinds, taken), recipe.mixer_epochs)
+        logits, anomaly = answer(mixers[row], without(test, kinds, taken))
         records.append(measure(row, test, logits, anomaly))
         if not taken:
             # The same answers, with anomaly scores that have not learnt from held-out frames.
@@ -69,6 +63,24 @@ def main(name: str) -> None:
             records.append(measure("anomaly by the best frame's score", test, logits, -best))
             records.append(measure("anomaly by reconstruction error", test, logits, errors))
     print_records(records, "table", list(records[0]))
+
+    exact = replace(
+        recipe,
+        context_encoder=replace(recipe.context_encoder, int8="none"),
+        text_encoder=replace(recipe.text_encoder, int8="none"),
+    )
+    test, _ = questions(held, training.encode(lexicon, exact, "cpu"), exact)
+    record = measure("everything, in fp32", test, *answer(mixers["everything"], test))
+    print_records([record], "table", list(record))
+
+
+def questions(held: Split, encoded: Encoded, recipe: Recipe) -> tuple[Trials, Sequence[list[str]]]:
+    """The evidence for the split's queries, and the kind of each of its columns."""
+    core = training.fit_core(held.training, encoded, recipe, "cpu")
+    witness = Witness(core.memory, core.sdec)
+    one = [encoded.views[held.normal[0].id]]
+    kinds = witness(one, core.space.place(one), [()]).kinds
+    return ask(held, encoded, core.space, core.memory, witness, sentences=4), kinds
 
 
 def without(trials: Trials, kinds: Sequence[list[str]], taken: str) -> Trials:
