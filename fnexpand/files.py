@@ -79,6 +79,17 @@ def make_folder(path: Path) -> None:
             folder.mkdir(mode=0o755, exist_ok=True)
 
 
+def is_writable(folder: Path) -> bool:
+    """Whether the folder can be written to, or made."""
+    existing = next(place for place in (folder, *folder.parents) if place.exists())
+    return existing.is_dir() and os.access(existing, os.W_OK)
+
+
+def check_writable(folder: Path) -> None:
+    if not is_writable(folder):
+        raise InputError(f"The folder {folder} cannot be written to. Choose another place.")
+
+
 def copy_contents(source: Path, target: Path) -> None:
     """Copy a folder's files without their links and permissions, which NLTK might refuse."""
     target.mkdir(exist_ok=True)

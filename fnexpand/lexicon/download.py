@@ -23,7 +23,7 @@ import nltk
 from filelock import FileLock
 
 from fnexpand.errors import FnexpandError, MissingDataError
-from fnexpand.files import atomic_folder, copy_contents, make_folder
+from fnexpand.files import atomic_folder, copy_contents, is_writable, make_folder
 from fnexpand.lexicon.locate import FRAMENET_PACKAGE, cache_folder, nltk_corpus
 from fnexpand.lexicon.release import Release
 
@@ -88,7 +88,7 @@ class Corpus:
         if not self._files_if_whole(source):
             raise _Unavailable(f"{source} is missing or incomplete")
         homes = (Path(home).expanduser().resolve() for home in nltk.data.path)
-        home = next(filter(_writable, homes), None)
+        home = next(filter(is_writable, homes), None)
         if home is None:
             raise MissingDataError("No folder of NLTK's is writable. Set NLTK_DATA to one that is.")
         _copy_whole(source, home / "corpora" / self.name)
@@ -136,7 +136,7 @@ class Pipeline:
         if not records:
             raise _Unavailable(f"there is no {self.name} in {prefix}")
         home = Path(sysconfig.get_path("purelib"))
-        if not _writable(home) and site.ENABLE_USER_SITE:
+        if not is_writable(home) and site.ENABLE_USER_SITE:
             home = Path(site.getusersitepackages())
             sys.path.append(str(home))
         # The record of the installation goes last, since it is what says that the package is there.
@@ -245,9 +245,3 @@ def _copy_whole(source: Path, target: Path) -> None:
         shutil.rmtree(left_by_a_kill, ignore_errors=True)
     with atomic_folder(target) as new:
         copy_contents(source, new)
-
-
-def _writable(folder: Path) -> bool:
-    """Whether the folder can be written to, or made."""
-    existing = next(place for place in (folder, *folder.parents) if place.exists())
-    return existing.is_dir() and os.access(existing, os.W_OK)

@@ -43,11 +43,12 @@ def choose(
         for key, example in had.items()
         if key not in rated or (earlier and earlier.decision and rated[key][0] in sense)
     }
+    room = max(limit, len(chosen)) if limit else 0
     for frame in sense:
         for quality, example in best(word.groups[frame].examples, limit):
             if (key := fingerprint(example.text)) not in chosen and key not in deleted:
-                chosen[key], rated[key] = example, (frame, quality)
-    kept = list(chosen)[:limit]
+                chosen[key], rated[key] = had.get(key, example), (frame, quality)
+    kept = list(chosen)[:room]
     stored = [[key, *rated[key]] for key in kept + deleted if key in rated]
     return tuple(chosen[key] for key in kept), stored[:_RATINGS]
 

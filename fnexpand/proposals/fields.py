@@ -28,6 +28,7 @@ _DECISIONS: dict[str, Decision] = {
     **dict.fromkeys(("accept", "accepted", "yes"), "accept"),
     **dict.fromkeys(("reject", "rejected", "no"), "reject"),
 }
+_INFLATED = re.compile(r"(?!1\.000)[1-9]\.\d{3}|[1-9]\d{1,3}")
 _THOUSANDS = re.compile(r"[.,\s'’](?=\d{3}(?!\d))")
 
 
@@ -64,17 +65,18 @@ def from_record(record: Mapping[str, Any]) -> Proposal:
         raise InputError(f"{decision[:40]!r} is not a decision. Write accept, reject or nothing.")
     if status and status not in get_args(Status):
         raise InputError(f"{status[:40]!r} is not a status. Write assigned or anomalous.")
+    candidates: list[Candidate] = _field(record, "candidates", _candidates, [])
     return Proposal(
         id=text(record, "id").lower(),
         lu=lu if lu == evidence.get("lu") else make_entry(lu).lu,
         status=status or ("assigned" if frame else "anomalous"),  # type: ignore[arg-type]
         frame=frame,
         predicted_frame=text(record, "predicted_frame") or None,
-        confidence=_field(record, "confidence", _share, 0.0),
-        anomaly_score=_field(record, "anomaly_score", _share, 0.0),
+        confidence=_score(record, "confidence", lambda: candidates[0]["probability"]),
+        anomaly_score=_score(record, "anomaly_score", lambda: _mean_anomaly(evidence)),
         count=_field(record, "count", _whole, 0),
         definition=definition or NO_DEFINITION,
-        candidates=_field(record, "candidates", _candidates, []),
+        candidates=candidates,
         neighbours=_field(record, "neighbours", _neighbours, []),
         examples=_field(record, "examples", _examples, ()),
         decision=_DECISIONS[decision.lower()],
@@ -103,6 +105,20 @@ def _field(record: Mapping[str, Any], name: str, parse: Callable[[Any], T], defa
             f"The field {name} cannot be read: {str(value)[:60]!r}. "
             "Put back what it held, or leave it empty."
         ) from None
+
+
+def _score(record: Mapping[str, Any], name: str, recompute: Callable[[], float]) -> float:
+    """Where a full stop separates thousands, a spreadsheet turns 0.9731 into 9731 or 9.731."""
+
+    def parse(value: Any) -> float:
+        return recompute() if _INFLATED.fullmatch(str(value)) else _share(value)
+
+    return _field(record, name, parse, 0.0)
+
+
+def _mean_anomaly(evidence: Mapping[str, Any]) -> float:
+    tallies = [group.tally for group in Word.restore(evidence).groups.values()]
+    return round(sum(tallies[1:], tallies[0]).anomaly_score, 4)
 
 
 def _string(value: Any) -> str:

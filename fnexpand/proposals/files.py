@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from fnexpand.errors import InputError
-from fnexpand.files import StrPath, atomic_write
+from fnexpand.files import StrPath, atomic_write, check_writable
 from fnexpand.proposals import edits, sheets
 from fnexpand.proposals.fields import FIELDS, drafts_in, from_record, text, to_record
 from fnexpand.proposals.names import Frames, fold
@@ -18,6 +18,9 @@ from fnexpand.text.limits import MAX_LINE
 from fnexpand.text.tables import column_name, read_lines, read_table
 
 _REQUIRED = ("lu", "frame")
+#: What a spreadsheet names a file that it saves with tabs. We read these, and never write them.
+_TABBED = (".tsv", ".txt")
+_OUR_HEADER = re.compile(rb"anomaly.score.*predicted.frame|predicted.frame.*anomaly.score", re.I)
 # JSON allows these inside a string, but many readers take them for the end of a line.
 _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 
@@ -39,7 +42,8 @@ def read(
     members: dict[str, list[str]] = {}
     places: dict[str, str] = {}
     moves: dict[str, str] = {}
-    for place, record in (_rows if _is_csv(path) else _lines)(Path(path), encoding):
+    is_table = Path(path).suffix.lower() in _TABBED or _is_csv(path)
+    for place, record in (_rows if is_table else _lines)(Path(path), encoding):
         with _at(place):
             proposal = _identified(from_record(record), proposals)
             proposals[proposal.id], places[proposal.id] = proposal, place
@@ -90,10 +94,13 @@ class Writer:
     def render(self, file: ProposalFile) -> list[str]:
         header = sheets.columns(name for proposal in file.proposals for name in proposal.extra)
         lines = [sheets.header_line(header)] if self._csv else []
-        # Drafts travel in their members' records, and those with none in the first records.
+        # Drafts travel in their members' records, and those with none in the first records and
+        # in the last, so that deleting a row loses none.
         empty = [draft for draft in file.frames if not draft.members]
         for number, proposal in enumerate(file.proposals):
-            parts = proposal, file.draft_of.get(proposal.id), empty[number :: len(file.proposals)]
+            count = len(file.proposals)
+            carried = [d for at in sorted({number, count - 1 - number}) for d in empty[at::count]]
+            parts = proposal, file.draft_of.get(proposal.id), carried
             earlier, line = self._rendered.get(proposal.id, (None, ""))
             if earlier != (parts, header):
                 record = to_record(*parts)
@@ -106,11 +113,14 @@ class Writer:
 def is_proposal_file(path: StrPath) -> bool:
     """Whether a path holds proposals rather than text, which may be JSON Lines too."""
     suffix = Path(path).suffix.lower()
-    if suffix not in (".csv", ".jsonl") or not Path(path).is_file():
+    if suffix not in (".csv", ".jsonl", *_TABBED) or not Path(path).is_file():
         return False
     if suffix == ".csv":
         return True
     try:
+        if suffix in _TABBED:
+            with open(path, "rb") as table:
+                return bool(_OUR_HEADER.search(table.read(4096).replace(b"\0", b"")))
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             first = next(filter(str.strip, iter(lambda: file.readline(MAX_LINE), "")), "")
         record = _json_record(first)
@@ -128,6 +138,7 @@ def check_destination(
         read(path, framenet=framenet, expansion=expansion)
     elif not Path(path).parent.is_dir():
         raise InputError(f"The folder {Path(path).parent} does not exist. Create it first.")
+    check_writable(Path(path).resolve().parent)
 
 
 def _is_csv(path: StrPath) -> bool:
@@ -189,17 +200,21 @@ def _identified(proposal: Proposal, earlier: Mapping[str, Proposal]) -> Proposal
     """A row that the user added gets an ID. So does a copied one, which must not count twice."""
     if proposal.id and proposal.id not in earlier:
         return proposal
-    evidence = {} if proposal.id else proposal.evidence
+    copied = proposal.id or any(p.evidence == proposal.evidence for p in earlier.values())
+    evidence = {} if copied else proposal.evidence
     return replace(
         proposal, id=proposal_id(proposal.lu, proposal.frame, earlier), evidence=evidence
     )
 
 
 def _moved(file: ProposalFile, members: Sequence[str], name: str, frames: Frames) -> ProposalFile:
-    """Follow a name typed under `draft_frame`. One that no draft has makes a new draft."""
+    """Follow a name typed under `draft_frame`. A new one makes a draft, or renames a whole one."""
     draft = next((draft.id for draft in file.frames if fold(draft.name) == fold(name)), None)
     typed = {p.id: p for p in map(file.by_id.__getitem__, members) if p.frame != p.predicted_frame}
-    if name and not draft:
+    old = file.draft_of.get(members[0])
+    if name and not draft and old and set(old.members) == set(members):
+        file = edits.rename_draft(file, old.id, name, frames)
+    elif name and not draft:
         file = edits.create_frame(file, name, frames, members=members)
     else:
         file = edits.move(file, members, draft)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fnexpand.errors import InputError
-from fnexpand.files import StrPath, atomic_folder
+from fnexpand.files import StrPath, atomic_folder, check_writable
 from fnexpand.lexicon import manifest
 from fnexpand.lexicon.locate import framenet_root
 from fnexpand.lexicon.manifest import Manifest
@@ -107,6 +107,7 @@ def check_destination(
     target, root = Path(folder).expanduser().resolve(), framenet_root(framenet).resolve()
     if target.is_relative_to(root) or root.is_relative_to(target):
         raise InputError(f"{folder} overlaps the FrameNet release, {root}. Choose another folder.")
+    check_writable(target.parent)
     if not target.exists():
         return None
     if not target.is_dir():

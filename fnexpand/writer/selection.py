@@ -1,7 +1,7 @@
 """Which proposals become LUs, in which frames and under which IDs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from fnexpand.errors import InputError
@@ -15,6 +15,12 @@ from fnexpand.writer.identifiers import Numbering
 from fnexpand.writer.markup import plain_text
 
 _PARTS_OF_SPEECH = "n v a adv prep art avp c ccon idio intj num pron scon".split()  # noqa: SIM905
+#: Why a proposal has no frame to go to, by its decision.
+_FRAMELESS = {
+    "": "anomalous",
+    "reject": "rejected",
+    "accept": "accepted, but with neither a frame nor an accepted draft",
+}
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ def select(
     for proposal in file.proposals:
         frame = final_frame(proposal, file.draft_of.get(proposal.id))
         if frame is None:
-            left_out["rejected" if proposal.decision == "reject" else "anomalous"] += 1
+            left_out[_FRAMELESS[proposal.decision]] += 1
         elif accepted_only and proposal.decision != "accept":
             left_out["undecided"] += 1
         elif (key := (plain_name(_name(proposal)), frame)) in existing:
@@ -67,7 +73,9 @@ def select(
     numbers = {key: ids[key] for key in sorted(file.by_id)}
     if len(numbers) < len(file.proposals):
         raise InputError("Two proposals have the same id. Give each proposal one of its own.")
-    units = [_unit(group, frame, numbers) for (_, frame), group in sorted(groups.items())]
+    units = [
+        _unit(group, frame, numbers, earlier_ids) for (_, frame), group in sorted(groups.items())
+    ]
     names = Frames(framenet=release.root)
     frames = _new_frames(file, names, earlier_frames, {unit.frame for unit in units})
     _check_frames(units, file, names, [frame.name for frame in frames])
@@ -84,14 +92,18 @@ def _name(proposal: Proposal) -> str:
     return f"{written.rpartition('.')[0].strip()}.{pos}"
 
 
-def _unit(group: list[Proposal], frame: str, numbers: Mapping[str, int]) -> NewUnit:
+def _unit(
+    group: list[Proposal], frame: str, numbers: Mapping[str, int], exported: Container[str]
+) -> NewUnit:
     """One LU for all proposals of a name and a frame, since a frame holds a name only once."""
     group = sorted(group, key=lambda p: (p.decision != "accept", p.id))
+    # The ID is that of the proposal that was in this frame first, whichever is accepted since.
+    owner = min(group, key=lambda p: (p.predicted_frame != frame, p.id not in exported, p.id))
     definitions = (plain_text(p.definition).strip() for p in group)
     examples = (_example(example, p.lu) for p in group for example in p.examples)
     return NewUnit(
-        id=numbers[group[0].id],
-        proposal=group[0].id,
+        id=numbers[owner.id],
+        proposal=owner.id,
         name=_name(group[0]),
         frame=frame,
         accepted=group[0].decision == "accept",
@@ -152,7 +164,9 @@ def _check_frames(
     for frame, name in {unit.frame: unit.name for unit in units}.items():
         try:
             if frame in drafts and frame not in names:
-                raise InputError("That is a draft frame. Accept it, or choose another frame.")
+                raise InputError(
+                    "That is a draft frame. Accept it in `fnexpand review`, or choose another."
+                )
             if (spelled := names.find_lexical(frame, new)) != frame:
                 raise InputError(f"Spell it {spelled}.")
         except InputError as error:

@@ -147,6 +147,14 @@ def test_examples_that_the_user_added_stay_and_deleted_ones_stay_out(evidence, u
     assert runs(found, found, file=ProposalFile([edited])).proposals[0].examples == edited.examples
 
 
+def test_a_decided_proposal_keeps_more_examples_than_the_limit(evidence, uses):
+    [proposal] = propose(evidence(*uses("snarf.v", "Ingestion", 5)))
+    examples = (*proposal.examples, Example("I snarf.", ((2, 7),)))
+    file = ProposalFile([replace(proposal, examples=examples, decision="accept")])
+    [later] = runs(evidence(*uses("snarf.v", "Ingestion", 1, start=9)), file=file).proposals
+    assert (later.count, later.examples) == (6, examples)
+
+
 def test_a_row_that_the_user_typed_takes_the_evidence_for_its_frame(tmp_path, evidence, uses):
     path = tmp_path / "p.csv"
     path.write_text("lu,frame,definition\nsnarf.v,ingestion,to gobble\n")

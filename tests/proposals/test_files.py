@@ -122,6 +122,16 @@ def test_a_count_may_have_separators(sheet, written):
     assert sheet({("snarf.v", "count"): written}).proposals[0].count == 1234
 
 
+def test_scores_that_a_spreadsheet_took_for_thousands_are_restored(sheet, file):
+    assert sheet({("snarf.v", "confidence"): "9.731", ("snarf.v", "anomaly_score"): "512"}) == file
+
+
+def test_a_sheet_saved_with_tabs_is_still_a_proposal_file(sheet, file, tmp_path):
+    sheet(delimiter="\t")
+    path = (tmp_path / "p.csv").rename(tmp_path / "p.txt")
+    assert files.is_proposal_file(path) and files.read(path) == file
+
+
 def test_an_accepted_frame_overrides_anomalous(sheet, ids):
     file = sheet({("qubit.n", "frame"): "measure MASS", ("qubit.n", "decision"): "accept"})
     assert final_frame(file.by_id[ids["qubit.n"]]) == "Measure_mass"
@@ -134,7 +144,7 @@ def test_an_accepted_frame_overrides_anomalous(sheet, ids):
         ("frame", "Source_path_goal", "non-lexical"),
         ("decision", "maybe", "'maybe' is not a decision"),
         ("lu", "yeet", "no part of speech"),
-        ("confidence", "9.000", "confidence cannot be read"),
+        ("confidence", "high", "confidence cannot be read"),
         ("examples", "He yeeted it.", "examples cannot be read"),
         ("evidence", '{"groups": [["Theft", 0, 0, {}]]}', "evidence cannot be read"),
         ("format_version", "2", "Upgrade"),
@@ -155,6 +165,27 @@ def test_a_copied_row_becomes_a_proposal_of_its_own(sheet, ids):
     file = sheet(rearrange=lambda rows: [*rows, [*rows[1][:2], "Theft", *rows[1][3:]]])
     assert len(file.by_id) == 7 and file.by_id[ids["snarf.v"]].frame == "Ingestion"
     assert (file.proposals[-1].frame, file.proposals[-1].evidence) == ("Theft", {})
+
+
+def test_a_copied_row_without_its_id_does_not_count_twice(sheet):
+    def copy(rows):
+        row = [*rows[1][:2], "Theft", *rows[1][3:]]
+        row[rows[0].index("id")] = ""
+        return [*rows, row]
+
+    assert sheet(rearrange=copy).proposals[-1].evidence == {}
+
+
+def test_a_new_name_for_all_members_renames_their_draft(sheet, file):
+    (old,) = file.frames
+    (new,) = sheet({(file.by_id[m].lu, "draft_frame"): "Posting" for m in old.members}).frames
+    assert (new.id, new.name, set(new.members)) == (old.id, "Posting", set(old.members))
+
+
+def test_a_frame_without_members_survives_a_deleted_row(tmp_path, file, frames):
+    files.write(path := tmp_path / "p.jsonl", edits.create_frame(file, "Empty", frames))
+    path.write_bytes(path.read_bytes().partition(b"\n")[2])
+    assert "Empty" in [draft.name for draft in files.read(path).frames]
 
 
 def test_members_move_in_the_draft_frame_column(sheet, file, ids):

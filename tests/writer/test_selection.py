@@ -73,6 +73,13 @@ def test_a_unit_keeps_its_id_through_edits_and_in_any_folder(exported, make_prop
     assert later.lu(first.ID).name == "snarf down.v"
 
 
+def test_a_unit_keeps_its_id_when_another_sense_is_accepted_into_it(exported, make_proposal):
+    (first,) = exported([make_proposal()]).lus()
+    sibling = replace(make_proposal(frame=None), frame="Ingestion", decision="accept")
+    (later,) = exported([make_proposal(), sibling], "elsewhere").lus()
+    assert (later.ID, later.status) == (first.ID, "Accepted")
+
+
 def test_ids_last_and_stay_distinct_when_hashes_collide(exported, make_proposal, monkeypatch):
     monkeypatch.setattr(identifiers, "END", identifiers.FIRST + 24)
     proposals = [make_proposal(f"word{number}.v", text="") for number in range(20)]
