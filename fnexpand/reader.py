@@ -15,7 +15,6 @@ from fnexpand.errors import InputError, MissingDataError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.locate import FRAMENET_PACKAGE, framenet_root, nltk_corpus
 from fnexpand.lexicon.manifest import Manifest
-from fnexpand.lexicon.names import plain_name
 from fnexpand.lexicon.overlay import INDEXES, Additions, OverlayReader, nltk_root
 from fnexpand.lexicon.release import Release
 from fnexpand.records import (
@@ -97,6 +96,7 @@ class ExpandedFramenetReader(OverlayReader):
         entries: Iterable[str | Entry | Mapping[str, Any]],
         *,
         anomaly_recall: float = DEFAULT_ANOMALY_RECALL,
+        batch_size: int = 256,
     ) -> list[Assignment]:
         """`assign` in batches, with the answers in order.
 
@@ -105,6 +105,8 @@ class ExpandedFramenetReader(OverlayReader):
         """
         if isinstance(entries, str | Mapping):
             raise InputError("assign_many takes a list of entries. For a single one, use assign.")
+        if batch_size < 1:
+            raise InputError(f"batch_size is {batch_size}. Give 1 or more.")
         checked = [_entry(entry, number) for number, entry in enumerate(entries, 1)]
         answers: dict[int, Assignment] = {}
         # A bare word shows no sense, and so cannot show a new one.
@@ -116,7 +118,10 @@ class ExpandedFramenetReader(OverlayReader):
             }
             if batch:
                 assigned = self._scorer().assign(
-                    list(batch.values()), anomaly_recall=anomaly_recall, new_senses=described
+                    list(batch.values()),
+                    anomaly_recall=anomaly_recall,
+                    new_senses=described,
+                    batch_size=batch_size,
                 )
                 answers.update(zip(batch, assigned, strict=True))
         return [answers[number] for number in range(len(checked))]
@@ -147,7 +152,7 @@ class ExpandedFramenetReader(OverlayReader):
 
     def _respelled(self, entry: Entry) -> Entry:
         known = self._spellings.known_name(entry.lu)
-        return replace(entry, lu=known) if known and known != plain_name(entry.lu) else entry
+        return replace(entry, lu=known) if known else entry
 
     @cached_property
     def _spellings(self) -> Spellings:
@@ -198,7 +203,7 @@ def _entry(given: str | Entry | Mapping[str, Any], number: int) -> Entry:
             case str():
                 return make_entry(given)
             case Entry():
-                return make_entry(given.lu, given.definition, given.examples)
+                return make_entry(given.lu, given.definition or "", given.examples)
             case Mapping():
                 # An empty cell of a data frame is NaN.
                 filled = {k: v for k, v in given.items() if not isinstance(v, float)}

@@ -102,7 +102,14 @@ def test_a_new_word_is_placed():
 
 @pytest.mark.parametrize(
     ("typed", "name"),
-    [("analyze.v", "analyse.v"), ("realise.v", "realize.v"), ("devour.V", "devour.v")],
+    [
+        ("analyze.v", "analyse.v"),
+        ("realise.v", "realize.v"),
+        ("devour.V", "devour.v"),
+        ("Eat.v", "eat.v"),
+        ("Monday.n", "monday.n"),
+        ("farm (out).v", "farm.v"),
+    ],
 )
 def test_another_spelling_is_no_discovery(typed, name):
     answer = fn.assign(typed)

@@ -43,6 +43,7 @@ def assign(
     framenet: str | None,
     expansion: str | None,
     anomaly_recall: float,
+    batch_size: int,
     device: str,
     format: str,
 ) -> None:
@@ -67,7 +68,7 @@ def assign(
     reader = ExpandedFramenetReader(framenet, model=model, device=device)
     if expansion:
         reader = reader.with_expansion(expansion)
-    answers = reader.assign_many(entries, anomaly_recall=anomaly_recall)
+    answers = reader.assign_many(entries, anomaly_recall=anomaly_recall, batch_size=batch_size)
     records = [asdict(answer) for answer in answers]
     for record in records:
         del record["vector"]

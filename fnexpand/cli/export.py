@@ -56,7 +56,7 @@ def export(
     elif accepted_only:
         raise click.UsageError("--accepted-only needs a proposal file, from `fnexpand propose`.")
     else:
-        source = proposals_from(paths, **options)
+        source = proposals_from(paths, output, **options)
     with source as proposals:
         summary = writer.export(
             proposals, output, force=force, merged=merged, accepted_only=accepted_only, **lexicon

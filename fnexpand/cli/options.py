@@ -55,7 +55,7 @@ def format_option(*extra: str) -> Callable[[F], F]:
 
 
 def scorer_options(command: F) -> F:
-    """The settings `model`, `framenet`, `expansion`, `anomaly_recall` and `device`."""
+    """The component's settings that concern the scorer, and not the finding of predicates."""
     return _together(
         model_option,
         click.option(
@@ -77,6 +77,14 @@ def scorer_options(command: F) -> F:
             show_default=True,
             metavar="SHARE",
             help="The share of words without a frame to catch as anomalous; 0 turns this off.",
+        ),
+        click.option(
+            "--batch-size",
+            type=click.IntRange(min=1),
+            default=256,
+            show_default=True,
+            metavar="N",
+            help="How much to score at a time.",
         ),
         click.option(
             "--device", default="cpu", show_default=True, help="Where to run: cpu or cuda."
@@ -108,12 +116,11 @@ def tagger_options(command: F) -> F:
             help="A glossary of the field's own terms, with the columns lu and definition.",
         ),
         click.option(
-            "--batch-size",
-            type=click.IntRange(min=1),
-            default=256,
+            "--spans-key",
+            default="fnexpand",
             show_default=True,
-            metavar="N",
-            help="How much to score at a time.",
+            metavar="NAME",
+            help="The span group that the component fills, should the pipeline use that name.",
         ),
     )(command)
 

@@ -53,7 +53,7 @@ def propose(
     if wordnet:
         _report(output, propose_into(output, _sweep(options), **where))
         return
-    with passages_from(paths, encoding, text_field) as passages:
+    with passages_from(paths, encoding, text_field, output=output) as passages:
         from fnexpand.corpus.runs import gather_evidence
 
         evidence = gather_evidence(passages, **options)

@@ -39,7 +39,12 @@ def text_options(command: F) -> F:
 
 @contextmanager
 def passages_from(
-    paths: Sequence[str], encoding: str, text_field: str | None, *, bar: bool = True
+    paths: Sequence[str],
+    encoding: str,
+    text_field: str | None,
+    *,
+    bar: bool = True,
+    output: str | None = None,
 ) -> Iterator[Iterator["Passage"]]:
     """Name each file that is skipped, and if any was, fail once the rest of the work is done."""
     from fnexpand.text.documents import DocumentReader
@@ -51,7 +56,8 @@ def passages_from(
         skipped += 1
         click.echo(f"Skipped: {error}", err=True)
 
-    passages = DocumentReader(encoding=encoding, text_field=text_field, on_skip=skip).read(paths)
+    reader = DocumentReader(encoding=encoding, text_field=text_field, on_skip=skip, output=output)
+    passages = reader.read(paths)
     yield progress(passages, "Reading paragraphs") if bar else passages
     if skipped:
         files = "1 file was" if skipped == 1 else f"{skipped} files were"
@@ -60,10 +66,10 @@ def passages_from(
 
 @contextmanager
 def proposals_from(
-    paths: Sequence[str], *, encoding: str, text_field: str | None, **options: Any
+    paths: Sequence[str], output: str, *, encoding: str, text_field: str | None, **options: Any
 ) -> Iterator[ProposalFile]:
     """What `propose` would write to a new file. Skipped files are as in `passages_from`."""
-    with passages_from(paths, encoding, text_field) as passages:
+    with passages_from(paths, encoding, text_field, output=output) as passages:
         from fnexpand.corpus import propose
         from fnexpand.proposals.drafts import with_drafts
         from fnexpand.proposals.names import Frames

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -49,10 +50,14 @@ class Tagger:
 
     spacy_model: str
     settings: Settings
+    #: When the user's files last changed, so that a pipeline made from older ones is not reused.
+    stamps: tuple[int, ...] = ()
 
     @classmethod
     def configured(cls, *, spacy_model: str = DEFAULT_SPACY_MODEL, **settings: Any) -> "Tagger":
-        return cls(spacy_model, Settings.from_config(settings).anchored())
+        anchored = Settings.from_config(settings).anchored()
+        paths = filter(Path.exists, map(Path, anchored.paths().values()))
+        return cls(spacy_model, anchored, tuple(path.stat().st_mtime_ns for path in paths))
 
     def tag(self, block: Sequence[Passage]) -> list[Tagged]:
         texts = [PlainText(passage.text) for passage in block]
@@ -103,7 +108,7 @@ def _load(tagger: Tagger) -> tuple[Language, int]:
     name = tagger.spacy_model
     try:
         nlp = spacy.load(name, exclude=["ner", "fnexpand"])
-    except OSError:
+    except (OSError, ValueError, TypeError, AttributeError):  # Another package, or a damaged one.
         if name == DEFAULT_SPACY_MODEL:
             raise MissingDataError.about(f"The spaCy pipeline {name}") from None
         raise InputError(

@@ -38,6 +38,8 @@ class DocumentReader:
     encoding: str = "utf-8"
     text_field: str | None = None
     on_skip: Callable[[InputError], None] | None = None
+    #: The file or folder that the command writes, which is no part of a folder that it reads.
+    output: StrPath | None = None
 
     def __post_init__(self) -> None:
         try:
@@ -52,8 +54,13 @@ class DocumentReader:
         files: dict[str, str] = {}
         for path in paths:
             for file in _files(os.fspath(path)):
-                files.setdefault(os.path.abspath(file), file)
+                if file == os.fspath(path) or not self._is_output(file):
+                    files.setdefault(os.path.abspath(file), file)
         return self._passages(list(files.values()))
+
+    def _is_output(self, file: str) -> bool:
+        output = self.output and os.path.realpath(self.output)
+        return bool(output and Path(os.path.realpath(file)).is_relative_to(output))
 
     def _passages(self, files: list[str]) -> Iterator[Passage]:
         skipped = 0

@@ -16,7 +16,8 @@ _FRAMENET_POS = ("n", "v", "a", "adv", "prep", "num", "c", "scon", "intj", "art"
 _SPELLED_OUT = {"noun": "n", "verb": "v", "adj": "a", "adjective": "a", "adverb": "adv", "r": "adv"}
 #: A run of letters or digits, or one sign. Hyphens only separate.
 _PART = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u00ad])+|[^\w\s\-‐‑]")
-_MARK = re.compile(r"\[([^\[\]]*[^\W\d_][^\[\]]*)\]")
+#: Brackets around words, other than an editor's.
+_MARK = re.compile(r"\[(?!sic\]|citation needed\])([^\[\]]*[^\W\d_][^\[\]]*)\]")
 _STANDS_FOR_ANY = re.compile(r"(?<= )(?:oneself|(?:some)?one's|someone|somebody|something)(?= |$)")
 #: The most words that may split a target, as "the whole wedding" splits "call off".
 _MAX_GAP = 8
@@ -38,6 +39,8 @@ def make_entry(lu: str, definition: str = "", examples: Iterable[str | Example] 
 
 
 def _name(lu: str) -> str:
+    if not isinstance(lu, str):
+        raise InputError(f"{lu!r} is not the name of a lexical unit. Give one such as snarf.v.")
     check_length(lu, MAX_NAME, "The name of a lexical unit")
     lu = " ".join(normalise(lu).replace("_", " ").split())
     if not lu:

@@ -1,9 +1,11 @@
 """Glossaries: entries in CSV, TSV or JSON Lines, with the fields lu, definition and example."""
 
+import ast
 import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 
 from fnexpand.errors import InputError
 from fnexpand.records import Entry
@@ -11,6 +13,7 @@ from fnexpand.text.entries import make_entry
 from fnexpand.text.tables import column_name, parse_table, read_lines
 
 _EXAMPLE_FIELD = re.compile(r"examples?(_?\d+)?")
+_LIST = re.compile(r"""\[(["'].*["'])?\]""", re.DOTALL)
 
 
 def read_entries(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> list[Entry]:
@@ -55,10 +58,18 @@ def entry_from_fields(fields: Mapping[str, object]) -> Entry:
         _text(example, name)
         for name, value in fields.items()
         if _EXAMPLE_FIELD.fullmatch(name)
-        for example in (value if isinstance(value, list) else [value])
+        for example in _listed(value)
     ]
     lu, definition = (_text(fields.get(name), name) for name in ("lu", "definition"))
     return make_entry(lu, definition, examples)
+
+
+def _listed(value: object) -> list[object]:
+    """A data frame writes a list into a cell as Python does."""
+    if isinstance(value, str) and _LIST.fullmatch(value):
+        with suppress(SyntaxError, ValueError):
+            value = ast.literal_eval(value)
+    return value if isinstance(value, list) else [value]
 
 
 def _text(value: object, field: str) -> str:

@@ -32,6 +32,11 @@ def inflects_as(name: str) -> str:
 
 def regular_bases(form: str, pos: str) -> tuple[str, list[str]]:
     """The stem of a form that looks regularly inflected, and the lemmas that it could have."""
+    stem, bases = _bases(form, pos)
+    return stem, [base for base in bases if _SYLLABLE.search(unaccented(base))]
+
+
+def _bases(form: str, pos: str) -> tuple[str, list[str]]:
     if not form.endswith(_ANY_ENDING.get(pos, ())):
         return form, []
     for ending, repairs in _ENDINGS[pos]:
@@ -48,14 +53,16 @@ def regular_bases(form: str, pos: str) -> tuple[str, list[str]]:
                 found.reverse()
             elif DOUBLED.search(stem) or stem.endswith("ick"):
                 found.append(stem[:-1])
-        return stem, [base for base in found if _SYLLABLE.search(unaccented(base))]
+        return stem, found
     return form, []
 
 
 def possible_lemmas(form: str, pos: str) -> list[str]:
     """Every lemma that a lower-case form could have, real or not, beginning with itself."""
     exceptions = load_wordnet().exceptions(pos)
-    lemmas = [form, *exceptions.get(form, ()), *regular_bases(form, pos)[1]]
+    # These need no vowel, as a user's `LLM.n` and `pwn.v` have none.
+    bases = (base for base in _bases(form, pos)[1] if len(base) > 1 or _SYLLABLE.search(base))
+    lemmas = [form, *exceptions.get(form, ()), *bases]
     if len(lemmas) == 1 or "-" in form or form.endswith(("fed", "ves")):
         # It may end in an irregular form, as "gaslit" and "spoonfed" do.
         for cut in range(2, len(form) - 2):

@@ -103,7 +103,7 @@ def could_be(form: str, pos: str, dictionary: Dictionary) -> bool:
 
 def is_noise(lemma: str, pos: str, dictionary: Dictionary) -> bool:
     """Whether a new word is rather an abbreviation, a cry, a numeral or a misspelling."""
-    if _UNSPEAKABLE.search(lemma) or _ROMAN.fullmatch(lemma):
+    if _UNSPEAKABLE.search(lemma) or (_ROMAN.fullmatch(lemma) and not dictionary.has(lemma, "v")):
         return True
     if len(lemma) < _SHORTEST_MISSPELLING or "-" in lemma or dictionary.has_any(lemma):
         return False

@@ -19,6 +19,9 @@ LONGEST_PASSAGE = 10_000
 LONGEST_WORD = 500
 # No editor wraps at a greater width, so a longer line ends where its writer ended it.
 _WIDEST_WRAP = 132
+# Where no line goes on in lower case, lines that are narrower than this, or more, are a list.
+_NARROWEST_WRAP = 50
+_MOST_CAPITAL_LINES = 4
 # Wrapped lines are ragged: one counts as full if the next word would take it past this share.
 _FULL_LINE = 0.8
 
@@ -31,11 +34,14 @@ _SPACE = re.compile(r"\s+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 _PLAIN_MARKS = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--")
+#: The hyphen of "pre- and post-war", at a line's end.
+_SUSPENDED = re.compile(r"-\s+(?:and|or)\s")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 _UNTIDY = re.compile(
     rf"""(?P<blob>(?<!\S)\S{{{LONGEST_WORD + 1},}})
     | (?P<hyphen>(?<=\w)-(?=[ \t]*{_BREAK}[ \t]*\w))
     | (?P<joint>(?<=\w-)[ \t]*{_BREAK}[ \t]*(?=\w)|\xad\s*|[\u200b\u2060\ufeff]+)
+    | (?P<citation>(?<=[a-z]{{3}})\[[1-9][\d,–-]{{0,30}}\](?![\w\[(=]|\.\w))
     | (?P<gap>[\s\x00-\x1f\x7f]{{2,}}|[^\S ]|[\x00-\x1f\x7f]|\A[ ]|[ ]\Z)
     | (?P<letter>\w[\u0300-\u036f]+|[\ufb00-\ufb06])""",
     re.VERBOSE,
@@ -106,15 +112,25 @@ def _plain(match: re.Match[str]) -> str:
         return "…"
     if match.lastgroup == "hyphen":
         return "" if _divides_a_word(match.string, match.start()) else "-"
+    if match.lastgroup == "citation":
+        # After anything but a word it is rather an index, as in `argv[1]`.
+        return "" if _is_word(_word_before(match.string, match.start())) else match[0]
+    if match.lastgroup == "joint" and _SUSPENDED.match(match.string, max(0, match.start() - 1)):
+        return "" if _divides_a_word(match.string, match.start() - 1) else " "
     inside = match.start() > 0 and match.end() < len(match.string)
     return " " if match.lastgroup == "gap" and inside else ""
 
 
 def _divides_a_word(text: str, hyphen: int) -> bool:
     """Whether a line's last hyphen is the typesetter's: "infor-mation", but not "fine-tuned"."""
-    head = re.findall(r"\w+", text[max(0, hyphen - _WIDEST_WRAP) : hyphen])[-1]
+    head = _word_before(text, hyphen)
     tail = re.findall(r"\w+|$", text[hyphen : hyphen + _WIDEST_WRAP])[0]
     return _is_word(head + tail) and not _is_word(f"{head}-{tail}")
+
+
+def _word_before(text: str, end: int) -> str:
+    words: list[str] = re.findall(r"\w+", text[max(0, end - _WIDEST_WRAP) : end])
+    return words[-1] if words else ""
 
 
 def _is_word(form: str) -> bool:
@@ -154,10 +170,14 @@ def _unwrapped_lines(paragraph: str) -> Iterator[str]:
     """Divide at the line ends that the writer meant, as after a heading or between posts."""
     ends = sorted({0, *(match.end() for match in _LINE_END.finditer(paragraph)), len(paragraph)})
     lines = [paragraph[start:end].strip() for start, end in pairwise(ends)]
-    width = max(map(len, lines))
+    # A line without a space, such as an address, cannot be wrapped.
+    width = max((len(line) for line in lines if " " in line), default=0)
+    is_list = not any(line[:1].islower() for line in lines[1:]) and (
+        width < _NARROWEST_WRAP or len(lines) > _MOST_CAPITAL_LINES
+    )
     start = 0
     for end, (line, following) in zip(ends[1:], pairwise(lines), strict=False):
-        if not _is_wrapped(line, following, width):
+        if is_list or not _is_wrapped(line, following, width):
             yield paragraph[start:end]
             start = end
     yield paragraph[start:]

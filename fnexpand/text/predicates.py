@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.tokens import Doc
 
 from fnexpand.files import StrPath
@@ -122,7 +123,12 @@ class PredicateFinder:
             # Of `bug.n` and `bug.v`, the one that the word is here comes first.
             pos = reading.pos if reading else "n"
             for end, phrase in sorted(matches, key=lambda match: match[1].pos != pos):
-                if end > at + 1 or self._is_term(words[at], phrase, reading):
+                if end == at + 1:
+                    used = self._is_term(words[at], phrase, reading)
+                else:
+                    # "The logs in the river" has no `log in.v`.
+                    used = not (phrase.pos == "v" and pos == "n" and words[end - 1].pos == "ADP")
+                if used:
                     yield range(at, end), phrase
             if reading and reading.pos == "v":
                 yield from split_matches(terms, words, at, reading)
@@ -131,7 +137,9 @@ class PredicateFinder:
         """An acronym needs its capitals, and an everyday word its part of speech."""
         written, dictionary = term.lu.rpartition(".")[0], self._reader.dictionary
         if written.isupper():
-            return not word.text.islower()
+            form = word.text.lower()
+            everyday = word.text.islower() or form in STOP_WORDS or dictionary.is_common(form)
+            return word.text.startswith(written) or not everyday
         if reading:
             return reading.pos == term.pos or not dictionary.has(reading.lemma, reading.pos)
         in_name = word.pos == "PROPN" and word.text.istitle() and dictionary.is_common(written)

@@ -26,7 +26,7 @@ class Row(NamedTuple):
 def read_lines(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> list[str]:
     """The lines of a text file, with their line ends and without a BOM."""
     lines: list[str] = []
-    repair = "Save it as CSV UTF-8, or name its encoding with --encoding."
+    repair = "Save it as CSV UTF-8. For `assign --from` or `export`, --encoding also does."
     try:
         with open(path, encoding=encoding, newline="") as file:
             for line in iter(partial(file.readline, MAX_LINE + 1), ""):
@@ -107,7 +107,14 @@ def _header(
 
 
 def _records(lines: Sequence[str], start: int, separator: str, source: str) -> Iterator[list[str]]:
-    reader = csv.reader(lines[start:], delimiter=separator, skipinitialspace=True, strict=True)
+    read = partial(csv.reader, lines[start:], delimiter=separator, skipinitialspace=True)
+    reader = read(strict=True)
+    if separator == "\t":
+        try:
+            list(read(strict=True))
+        except csv.Error:
+            # In a TSV that was typed or pasted, a quotation mark is just text.
+            reader = read(quoting=csv.QUOTE_NONE)
     number = start
     try:
         for cells in reader:

@@ -52,6 +52,14 @@ def test_the_file_is_written_although_one_text_was_skipped(tmp_path):
     assert list(proposals(tmp_path / "new.csv")) == ["snarf.v"]
 
 
+def test_a_file_in_the_folder_of_texts_is_not_read_as_one(tmp_path):
+    (tmp_path / "a.txt").write_text("He snarfed the cake.")
+    run(tmp_path, "-o", tmp_path / "new.csv")
+    first = proposals(tmp_path / "new.csv")
+    assert run(tmp_path, "-o", tmp_path / "new.csv").exit_code == 0
+    assert proposals(tmp_path / "new.csv") == first
+
+
 def test_the_sweep_takes_the_chosen_part_of_wordnet(tmp_path, monkeypatch):
     few = {"v": ["eat.v", "gobble up.v", "snarf.v"], "n": ["aardvark.n"]}
     wordnet = SimpleNamespace(names=few.get, senses=sweep.load_wordnet().senses)

@@ -61,3 +61,11 @@ def test_the_vocabulary_does_not_grow_with_the_text(monkeypatch):
     nlp, _ = tagger._load(tagger.Tagger.configured())
     assert records[-1]["lu"] == "snarf.v"
     assert "id599" not in nlp.vocab.strings
+
+
+def test_an_edited_glossary_is_read_again(tmp_path):
+    terms, found = tmp_path / "terms.csv", []
+    for lu in ("bank.n", "snarf the cake.v"):
+        terms.write_text(f"lu\n{lu}\n")
+        found.append(next(corpus.tag(PASSAGES[:1], terms=str(terms)))["lu"])
+    assert found == ["snarf.v", "snarf the cake.v"]

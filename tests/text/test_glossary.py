@@ -32,6 +32,7 @@ def read(tmp_path):
         "\ufeff" + CSV.replace("\n", "\r\n"),
         CSV.replace("\n", "\r"),
         CSV.replace("lu,definition,example", " LU , Definition,EXAMPLE"),
+        CSV.replace("He snarfed it.", "['He snarfed it.']").replace("n,,", "n,,[]"),
         "sep=;\n" + SEMICOLONS,
         "Our words, 2024;;\n;;\n" + SEMICOLONS.replace("\nc", "\n;;\n\nc") + ";;\n",
         ',Example 1,note,lu,definition\n,He snarfed it.,x,snarf.v,"eat,\ngreedily"\n,,,café.n\n',
@@ -41,6 +42,11 @@ def read(tmp_path):
 )
 def test_files_as_they_are_saved(read, content):
     assert read(content) == ENTRIES
+
+
+def test_a_typed_tsv_may_open_a_cell_with_a_quotation(read):
+    (entry,) = read('lu\texample\nsnarf.v\t"Stop," he said, and snarfed it.\n')
+    assert entry.examples[0].text == '"Stop," he said, and snarfed it.'
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])

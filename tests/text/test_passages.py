@@ -61,6 +61,25 @@ def test_a_heading_and_posts_on_lines_of_their_own_stay_apart():
     assert plain_passages("\n".join(lines)) == lines
 
 
+def test_headlines_of_like_length_stay_apart():
+    lines = ["Server crashes on startup", "Reboot the router", "Unable to download files"]
+    assert plain_passages("\n".join(lines)) == lines
+
+
+def test_a_long_address_does_not_hide_the_wrapping():
+    lines = [*textwrap.wrap(PARAGRAPH, 43), "https://example.org/" + "a" * 90]
+    assert any(line[0].isupper() for line in lines[1:])
+    assert plain_passages("\n".join(lines))[0].startswith(PARAGRAPH)
+
+
+def test_a_citation_mark_goes_and_an_index_stays():
+    assert PlainText("Tachycardia[2,3] is in argv[1].").text == "Tachycardia is in argv[1]."
+
+
+def test_a_suspended_hyphen_keeps_its_space():
+    assert PlainText("a thous-\nand pre-\nand post-war").text == "a thousand pre- and post-war"
+
+
 def test_curly_quotes_colour_codes_and_decomposed_accents_become_plain():
     written = unicodedata.normalize("NFD", "“It wasn’t naïve,” \x1b[32mhe said.\x1b[0m")
     assert PlainText(written).text == '"It wasn\'t naïve," he said.'

@@ -121,6 +121,8 @@ def with_terms(known):
         Entry("tumour marker.n"),
         Entry("COVID-19.n"),
         Entry("WHO.n"),
+        Entry("LLM.n"),
+        Entry("log in.v"),
         Entry("stent.n", "a tube"),
         Entry("stent.v", "to place a tube"),
         Entry("motor.n", "a muscle"),
@@ -154,6 +156,9 @@ def with_terms(known):
         ("He has type-2 diabetes.", "type 2 diabetes.n", ["type-2 diabetes"], ""),
         ("We measured tumor markers.", "tumour marker.n", ["tumor markers"], ""),
         ("She caught COVID-19 twice.", "COVID-19.n", ["COVID-19"], ""),
+        ("She caught Covid-19 twice.", "COVID-19.n", ["Covid-19"], ""),
+        ("Most LLMs are large.", "LLM.n", ["LLMs"], ""),
+        ("She logs in every day.", "log in.v", ["logs in"], ""),
         ("They stented the artery.", "stent.v", ["stented"], "to place a tube"),
         ("The stents were removed.", "stent.n", ["stents"], "a tube"),
         ("We weaned him off slowly.", "wean off.v", ["weaned", "off"], "to withdraw slowly"),
@@ -167,7 +172,8 @@ def test_terms(nlp, with_terms, text, lu, written, definition):
 
 def test_a_term_is_not_found_in_other_words(nlp, with_terms):
     found = names(with_terms, nlp("The man who left General Motors wrote stent.py there."))
-    assert not {"WHO.n", "motor.n", "stent.n"} & set(found)
+    found += names(with_terms, nlp("Who saw the logs in the river?"))
+    assert not {"WHO.n", "motor.n", "stent.n", "log in.v"} & set(found)
 
 
 def test_answers_outlive_a_memory_zone(known):
