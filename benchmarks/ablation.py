@@ -41,7 +41,12 @@ ROWS = {
 
 
 @click.command(help=__doc__)
-@click.option("--recipe", "name", default="fast", show_default=True)
+@click.option(
+    "--recipe",
+    "name",
+    default=str(Path(__file__).with_suffix(".json")),
+    help="By default `fast` with half of its folds and exemplars, which takes half the time.",
+)
 def main(name: str) -> None:
     recipe = load_recipe(name)
     lexicon = read_lexicon(Release(framenet_root()), exemplars=recipe.exemplars)

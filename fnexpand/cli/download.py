@@ -26,6 +26,9 @@ def download(model: str, spacy_model: str) -> None:
 
     from fnexpand.model.scorer import prepare
 
-    say(f"Preparing the scorer {model}. The first time, this takes a few minutes.")
+    say(
+        f"Preparing the scorer {model}. The first time, encoding WordNet takes up to ten minutes "
+        "on two cores. That only makes tagging quicker, so you may interrupt it."
+    )
     cache = prepare(model)
     click.echo(f"Encoder: {HF_HUB_CACHE}\nCache: {cache}")

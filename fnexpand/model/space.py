@@ -132,7 +132,8 @@ def _balance(contexts: Floats) -> Floats:
 def _sense_prior(views: Sequence[Views]) -> Floats:
     """Log weights from WordNet's sense counts, and from its order where it has none."""
     weights = [s.count + 2 / rank for view in views for rank, s in enumerate(view.senses, 1)]
-    return 0.5 * np.log(np.array(weights, float))
+    prior: Floats = 0.5 * np.log(np.array(weights, float))
+    return prior
 
 
 def _whitening(vectors: Floats, frames: Integers, width: int) -> Floats:

@@ -54,7 +54,7 @@ class Vector:
         return {"scorer": self.scorer, "size": self.size, "sum": written}
 
     def _part(self, share: float) -> NDArray[np.int64]:
-        return np.rint(self.values * share).astype(np.int64)
+        return np.asarray(np.rint(self.values * share), np.int64)
 
     def _with(self, values: NDArray[np.int64]) -> "Vector":
         largest = int(np.abs(values).max())
