@@ -17,6 +17,9 @@ FEATURES = 21
 _HIDDEN = 48
 # The log odds from which a sense is reported as new.
 _NEW_FROM = -0.45
+# A definition is of a listed sense if it fits that this well, beside its best fit with any unit.
+# 94% of the definitions of a unit's synonyms do.
+_OF_THE_BEST = 0.8
 
 
 class SenseChooser(nn.Module):
@@ -116,8 +119,9 @@ def choose(
     for number, view in enumerate(views):
         listed = rows[number][rows[number] >= 0]
         if len(view.definition):
-            fits = memory.units.meaning[listed] @ points.definition[number]
-            scores, new = 12 * fits, fits.max() < float(chooser.definition_threshold)
+            fits = cosines(points.definition[number], memory.units.meaning)
+            enough = max(float(chooser.definition_threshold), _OF_THE_BEST * fits.max())
+            scores, new = 12 * fits[listed].astype(float), fits[listed].max() < enough
         elif len(view.contexts):
             scores, new = logits[number, : len(listed)].numpy(), novelty[number] > _NEW_FROM
         else:

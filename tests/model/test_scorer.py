@@ -64,7 +64,7 @@ def test_a_known_word_gets_its_frame_in_context(scorer):
 def test_a_definition_tells_a_new_sense_from_a_listed_one(scorer):
     entries = [
         make_entry("saunter.v", "walk slowly"),
-        make_entry("boot.n", "the space at the back of a car for carrying luggage"),
+        make_entry("tweet.v", "post a message on Twitter"),
     ]
     assert [a.status == "known" for a in scorer.assign(entries, new_senses=True)] == [True, False]
     assert [a.status for a in scorer.assign(entries)] == ["known", "known"]
@@ -94,7 +94,7 @@ def test_vectors_have_length_one_with_any_views(scorer):
 
 
 def test_a_scorer_follows_a_smaller_release(small_release):
-    scorer = load_scorer(framenet=getattr(small_release, "root", small_release))
+    scorer = load_scorer(framenet=small_release)
     answer = scorer.assign([ENTRIES[1]], anomaly_recall=0)[0]
     assert [c["frame"] for c in answer.candidates] == ["Ingestion", "Ingest_substance"]
 
