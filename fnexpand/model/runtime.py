@@ -23,6 +23,9 @@ from fnexpand.model.arrays import Floats
 _FILES = ["*.json", "vocab.txt", "merges.txt", "model.safetensors"]
 _PIECES_PER_BATCH = 4096
 
+# ONNX Runtime reports to its maker over the network, unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 
 @dataclass(frozen=True)
 class EncoderSpec:

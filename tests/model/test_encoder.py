@@ -1,3 +1,6 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
 
 import numpy as np
@@ -5,10 +8,11 @@ import pytest
 import torch
 
 from fnexpand import Example, InputError
+from fnexpand.lexicon.locate import cache_folder
 from fnexpand.model.arrays import unit
 from fnexpand.model.encoder import Encoder
 from fnexpand.model.recipe import RECIPES, load_recipe
-from fnexpand.model.runtime import check_device
+from fnexpand.model.runtime import check_device, open_runtime
 
 SPEC = RECIPES["fast"].context_encoder
 SENTENCE = "The old miner ambled down to the river bank."
@@ -65,6 +69,17 @@ def test_a_copied_cache_answers_for_its_texts_and_no_others(tmp_path, monkeypatc
     np.testing.assert_array_equal(copy.texts(["amble"]), wanted)
     with pytest.raises(pytest.fail.Exception, match="encoded"):
         copy.texts(["snarf"])
+
+
+def test_onnx_runtime_gathers_no_telemetry(tmp_path):
+    open_runtime(SPEC, "cpu")
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_"))}
+    script = "from fnexpand.model import recipe, runtime; "
+    script += "runtime.open_runtime(recipe.RECIPES['fast'].context_encoder, 'cpu')([[101, 102]])"
+    places = {"HOME": str(tmp_path), "FNEXPAND_CACHE": str(cache_folder())}
+    subprocess.run([sys.executable, "-c", script], env=inherited | places, check=True)
+    # Its events would wait in a database under the home folder.
+    assert not list(tmp_path.rglob("*onnxruntime*"))
 
 
 def test_an_unknown_device_is_refused():
