@@ -19,6 +19,12 @@ model_option = click.option(
     metavar="NAME|DIR",
     help="The scorer: fast, accurate, or a folder from `fnexpand train`.",
 )
+framenet_option = click.option(
+    "--framenet",
+    type=click.Path(exists=True),
+    metavar="DIR",
+    help="A FrameNet release to use instead of NLTK's 1.7.",
+)
 spacy_model_option = click.option(
     "--spacy-model",
     default="en_core_web_sm",
@@ -58,12 +64,7 @@ def scorer_options(command: F) -> F:
     """The component's settings that concern the scorer, and not the finding of predicates."""
     return _together(
         model_option,
-        click.option(
-            "--framenet",
-            type=click.Path(exists=True),
-            metavar="DIR",
-            help="A FrameNet release to use instead of NLTK's 1.7.",
-        ),
+        framenet_option,
         click.option(
             "--expansion",
             type=click.Path(exists=True, file_okay=False),

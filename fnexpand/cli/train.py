@@ -6,6 +6,7 @@ from typing import Any
 
 import click
 
+from fnexpand.cli.options import framenet_option
 from fnexpand.records import DEFAULT_MODEL
 
 
@@ -13,12 +14,7 @@ def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
     """The flags that `train` and `evaluate` share."""
     for option in (
         click.option("--device", help="cpu or cuda.  [default: cuda where there is a GPU]"),
-        click.option(
-            "--framenet",
-            type=click.Path(exists=True),
-            metavar="DIR",
-            help="A FrameNet release to use instead of NLTK's 1.7.",
-        ),
+        framenet_option,
         click.option(
             "--recipe",
             default=DEFAULT_MODEL,
