@@ -35,6 +35,18 @@ def test_more_text_adds_to_a_file_and_keeps_its_decisions(tmp_path, name):
     assert "doomscroll.v" in after
 
 
+@pytest.mark.parametrize(
+    ("meals", "frames"), [(1, ["Noise_makers"]), (2, ["Food", "Noise_makers"])]
+)
+def test_two_senses_give_two_proposals_and_a_stray_use_does_not(tmp_path, meals, frames):
+    music = ["He plays the bass in a jazz band.", "She tuned her bass before the concert."]
+    music += ["He strummed the bass and sang loudly."]
+    food = ["We ate grilled bass with lemon and potatoes.", "They served baked bass with rice."]
+    run("-", "-o", tmp_path / "new.jsonl", text="\n\n".join(music + food[:meals]))
+    found = files.read(tmp_path / "new.jsonl").proposals
+    assert sorted(p.frame for p in found if p.lu == "bass.n") == frames
+
+
 def test_rare_words_and_the_text_can_be_kept_out(tmp_path):
     output = tmp_path / "new.jsonl"
     text = "He snarfed the cake. She snarfed the cake. They doomscrolled."
