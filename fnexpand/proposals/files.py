@@ -97,8 +97,8 @@ class Writer:
         # Drafts travel in their members' records, and those with none in the first records and
         # in the last, so that deleting a row loses none.
         empty = [draft for draft in file.frames if not draft.members]
+        count = len(file.proposals)
         for number, proposal in enumerate(file.proposals):
-            count = len(file.proposals)
             carried = [d for at in sorted({number, count - 1 - number}) for d in empty[at::count]]
             parts = proposal, file.draft_of.get(proposal.id), carried
             earlier, line = self._rendered.get(proposal.id, (None, ""))

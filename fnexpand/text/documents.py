@@ -52,15 +52,13 @@ class DocumentReader:
     def read(self, paths: Iterable[StrPath]) -> Iterator[Passage]:
         """The passages of every file, once. A missing path is refused before any is read."""
         files: dict[str, str] = {}
+        output = os.path.realpath(self.output) if self.output else None
         for path in paths:
             for file in _files(os.fspath(path)):
-                if file == os.fspath(path) or not self._is_output(file):
+                is_output = output and Path(os.path.realpath(file)).is_relative_to(output)
+                if file == os.fspath(path) or not is_output:
                     files.setdefault(os.path.abspath(file), file)
         return self._passages(list(files.values()))
-
-    def _is_output(self, file: str) -> bool:
-        output = self.output and os.path.realpath(self.output)
-        return bool(output and Path(os.path.realpath(file)).is_relative_to(output))
 
     def _passages(self, files: list[str]) -> Iterator[Passage]:
         skipped = 0
