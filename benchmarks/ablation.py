@@ -1,8 +1,8 @@
 """What each kind of evidence adds to a recipe, on the development seed.
 
-The evidence is gathered once. For each row some of its columns are then taken away, and the mixer
+The evidence is gathered once. For each row some of its columns are then taken away, and the ranker
 is trained afresh. The 24 candidates are always those that all the evidence picks. The last row
-keeps the first one's mixer, and makes all else again from encoders that are not quantised.
+keeps the first one's ranker, and makes all else again from encoders that are not quantised.
 """
 
 import tempfile
@@ -17,14 +17,21 @@ from sklearn.metrics import roc_auc_score
 from fnexpand.cli.output import print_records
 from fnexpand.lexicon.locate import framenet_root
 from fnexpand.lexicon.release import Release
-from fnexpand.model import training
-from fnexpand.model.evidence import Witness
-from fnexpand.model.lexicon import Split, read_lexicon, split
-from fnexpand.model.memorise import Encoded
-from fnexpand.model.recipe import Recipe
-from fnexpand.model.trials import ANOMALOUS, Trials, answer, ask, train_mixer
-from fnexpand.model.views import KINDS
 from fnexpand.scorers import load_recipe
+from fnexpand.scoring.calibration import KINDS
+from fnexpand.scoring.ranker.features import FeatureExtractor
+from fnexpand.scoring.ranker.recipe import RankerRecipe
+from fnexpand.scoring.ranker.views import Encoded
+from fnexpand.scoring.training_set import read_training_set
+from fnexpand.training import ranker as training
+from fnexpand.training.examples import (
+    ANOMALOUS,
+    RankingExamples,
+    answer,
+    build_examples,
+    train_ranker,
+)
+from fnexpand.training.splits import Split, split
 
 # These kinds blend the views, so they go wherever a view does.
 BLENDS = "sdec reconstruction joint neighbours relations"
@@ -50,17 +57,17 @@ ROWS = {
 )
 def main(name: str) -> None:
     recipe = load_recipe(name)
-    lexicon = read_lexicon(Release(framenet_root()), exemplars=recipe.exemplars)
+    lexicon = read_training_set(Release(framenet_root()), exemplars=recipe.exemplars)
     held, encoded = split(lexicon, 0), training.encode(lexicon, recipe, "cpu")
     with tempfile.TemporaryDirectory() as folder:
-        teaching, _ = training.inner_trials(held.training, encoded, recipe, Path(folder), "cpu")
+        teaching, _ = training.inner_examples(held.training, encoded, recipe, Path(folder), "cpu")
     test, kinds = questions(held, encoded, recipe)
 
-    records, mixers = [], {}
+    records, rankers = [], {}
     for row, taken in ROWS.items():
         torch.manual_seed(0)
-        mixers[row] = train_mixer(without(teaching, kinds, taken), recipe.mixer_epochs)
-        logits, anomaly = answer(mixers[row], without(test, kinds, taken))
+        rankers[row] = train_ranker(without(teaching, kinds, taken), recipe.mixer_epochs)
+        logits, anomaly = answer(rankers[row], without(test, kinds, taken))
         records.append(measure(row, test, logits, anomaly))
         if not taken:
             # The same answers, with anomaly scores that have not learnt from held-out frames.
@@ -76,28 +83,30 @@ def main(name: str) -> None:
         text_encoder=replace(recipe.text_encoder, int8="none"),
     )
     test, _ = questions(held, training.encode(lexicon, exact, "cpu"), exact)
-    record = measure("everything, in fp32", test, *answer(mixers["everything"], test))
+    record = measure("everything, in fp32", test, *answer(rankers["everything"], test))
     print_records([record], "table", list(record))
 
 
-def questions(held: Split, encoded: Encoded, recipe: Recipe) -> tuple[Trials, Sequence[list[str]]]:
+def questions(
+    held: Split, encoded: Encoded, recipe: RankerRecipe
+) -> tuple[RankingExamples, Sequence[list[str]]]:
     """The evidence for the split's queries, and the kind of each of its columns."""
     core = training.fit_core(held.training, encoded, recipe, "cpu")
-    witness = Witness(core.memory, core.sdec)
+    extractor = FeatureExtractor(core.memory, core.sdec)
     one = [encoded.views[held.normal[0].id]]
-    kinds = witness(one, core.space.place(one), [()]).kinds
-    return ask(held, encoded, core.space, core.memory, witness, sentences=4), kinds
+    kinds = extractor(one, core.space.place(one), [()]).kinds
+    return build_examples(held, encoded, core.space, core.memory, extractor, sentences=4), kinds
 
 
-def without(trials: Trials, kinds: Sequence[list[str]], taken: str) -> Trials:
+def without(examples: RankingExamples, kinds: Sequence[list[str]], taken: str) -> RankingExamples:
     frames, senses = ([set(taken.split()).isdisjoint(k.split()) for k in some] for some in kinds)
     return replace(
-        trials, by_frame=trials.by_frame[..., frames], by_sense=trials.by_sense[..., senses]
+        examples, by_frame=examples.by_frame[..., frames], by_sense=examples.by_sense[..., senses]
     )
 
 
 def measure(
-    row: str, test: Trials, logits: torch.Tensor, anomaly: torch.Tensor
+    row: str, test: RankingExamples, logits: torch.Tensor, anomaly: torch.Tensor
 ) -> dict[str, object]:
     record: dict[str, object] = {"evidence": row}
     right, anomalous = logits[:, :-1].argmax(1) == test.answers, test.answers == ANOMALOUS

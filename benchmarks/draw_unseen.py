@@ -11,8 +11,11 @@ import nltk.corpus
 import spacy
 
 from fnexpand.corpus import read_nltk
-from fnexpand.text.passages import Passage, PlainText
-from fnexpand.text.predicates import PredicateFinder, known_names
+from fnexpand.documents.passages import Passage
+from fnexpand.documents.tidying import PlainText
+from fnexpand.english.finder.predicates import PredicateFinder, known_names
+from fnexpand.english.vocabulary import EnglishVocabulary
+from fnexpand.lexicon.wordnet import load_wordnet
 
 CORPORA = ("webtext", "abc", "brown")
 PER_CORPUS = 50
@@ -39,7 +42,7 @@ def draw(rng: random.Random) -> Iterator[tuple[str, str, int, int, str, str]]:
         wanted = len(drawn) + PER_CORPUS
         while len(drawn) < wanted:
             passage = next(passages)
-            plain = PlainText(passage.text)
+            plain = PlainText(passage.text, EnglishVocabulary(load_wordnet()))
             doc = nlp(plain.text)
             unseen = [p for p in finder.find(doc) if not p.known and p.lu not in drawn]
             if not unseen:

@@ -13,10 +13,10 @@ from scipy.stats import binomtest
 from sklearn.metrics import roc_auc_score
 
 from fnexpand.corpus import read_nltk
+from fnexpand.english.entries import find_target
 from fnexpand.errors import InputError
 from fnexpand.records import DEFAULT_MODEL, Assignment, Entry, Example
 from fnexpand.scorers import load_scorer
-from fnexpand.text.entries import find_target
 
 LABELS = Path(__file__).with_name("unseen.tsv")
 CONFIDENT = 0.9

@@ -8,13 +8,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from fnexpand.analysis.study import Analysis, analyze
     from fnexpand.errors import FnexpandError, InputError, MissingDataError, ModelError
-    from fnexpand.model.sdec import SDECAD
-    from fnexpand.proposals.gather import propose
+    from fnexpand.proposals.propose import propose
     from fnexpand.proposals.records import DraftFrame, Proposal
     from fnexpand.reader import ExpandedFramenetReader, framenet
     from fnexpand.records import Assignment, Entry, Example
+    from fnexpand.research.frame_space.study import Analysis, analyze
+    from fnexpand.scoring.sdec.estimator import SDECAD
     from fnexpand.writer import export
 
 __all__ = [
@@ -37,10 +37,10 @@ __all__ = [
 ]
 
 _HOMES = {
-    "analysis.study": ("Analysis", "analyze"),
+    "research.frame_space.study": ("Analysis", "analyze"),
     "errors": ("FnexpandError", "InputError", "MissingDataError", "ModelError"),
-    "model.sdec": ("SDECAD",),
-    "proposals.gather": ("propose",),
+    "scoring.sdec.estimator": ("SDECAD",),
+    "proposals.propose": ("propose",),
     "proposals.records": ("DraftFrame", "Proposal"),
     "reader": ("ExpandedFramenetReader", "framenet"),
     "records": ("Assignment", "Entry", "Example"),

@@ -11,6 +11,9 @@ import numpy as np
 from nltk.data import PathPointer, ZipFilePathPointer
 from numpy.typing import NDArray
 
+from fnexpand.english.entries import make_entry
+from fnexpand.english.glossary import entry_from_fields
+from fnexpand.english.spellings import Spellings
 from fnexpand.errors import InputError, MissingDataError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.locate import FRAMENET_PACKAGE, framenet_root, nltk_corpus
@@ -26,9 +29,6 @@ from fnexpand.records import (
     Entry,
     Example,
 )
-from fnexpand.text.entries import make_entry
-from fnexpand.text.glossary import entry_from_fields
-from fnexpand.text.spellings import Spellings
 
 if TYPE_CHECKING:
     from fnexpand.scorers import AnyScorer
@@ -157,7 +157,7 @@ class ExpandedFramenetReader(OverlayReader):
 
     @cached_property
     def _spellings(self) -> Spellings:
-        from fnexpand.text.predicates import known_names
+        from fnexpand.english.finder.predicates import known_names
 
         return Spellings(known_names(self._release, self._expansion))
 

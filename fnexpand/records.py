@@ -74,7 +74,7 @@ class Pooling(TypedDict):
 
     It travels with each tagged Doc, so that proposals can be made without the scorer.
     `threshold` is τ for one sentence and `pooled_threshold` is τ for very many. `confidence`
-    holds the weights that `fnexpand.model.pooling.judge` applies.
+    holds the weights that `fnexpand.scoring.pooling.judge` applies.
     """
 
     threshold: float

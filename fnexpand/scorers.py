@@ -6,31 +6,30 @@ from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
+from fnexpand.encoders.pretrained import EncoderSpec
+from fnexpand.encoders.runtime import check_device, open_runtime
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.locate import cache_folder, framenet_root
 from fnexpand.lexicon.release import Release
 from fnexpand.lexicon.wordnet import load_wordnet
-from fnexpand.model import training
-from fnexpand.model.folder import SETTINGS, Stored, model_folder, read_folder
-from fnexpand.model.following import following
-from fnexpand.model.lexicon import Lexicon
-from fnexpand.model.pretrained import EncoderSpec
-from fnexpand.model.recipe import RECIPES, Recipe
-from fnexpand.model.runtime import check_device, open_runtime
-from fnexpand.model.scorer import Scorer
-from fnexpand.model.storage import Model
-from fnexpand.model.views import Viewer, likely_texts
-from fnexpand.paper import training as paper_training
-from fnexpand.paper.model import PaperModel
-from fnexpand.paper.recipe import PAPER, PaperRecipe, find_encoder
-from fnexpand.paper.scorer import PaperScorer
-from fnexpand.paper.vectors import UnitVectors
 from fnexpand.records import DEFAULT_MODEL
+from fnexpand.scoring.folder import SETTINGS, Stored, model_folder, read_folder
+from fnexpand.scoring.ranker.model import RankerModel
+from fnexpand.scoring.ranker.recipe import RECIPES, RankerRecipe
+from fnexpand.scoring.ranker.scorer import RankerScorer, sync_with_lexicon
+from fnexpand.scoring.ranker.views import EntryEncoder, likely_texts
+from fnexpand.scoring.sdec.model import PaperModel
+from fnexpand.scoring.sdec.recipe import PAPER, PaperRecipe, find_encoder
+from fnexpand.scoring.sdec.scorer import PaperScorer
+from fnexpand.scoring.sdec.vectors import UnitVectors
+from fnexpand.scoring.training_set import TrainingSet
+from fnexpand.training import ranker as training
+from fnexpand.training import sdec as paper_training
 
-AnyRecipe = Recipe | PaperRecipe
-AnyModel = Model | PaperModel
-AnyScorer = Scorer | PaperScorer
+AnyRecipe = RankerRecipe | PaperRecipe
+AnyModel = RankerModel | PaperModel
+AnyScorer = RankerScorer | PaperScorer
 
 
 def load_recipe(name: str, encoder: str | None = None) -> AnyRecipe:
@@ -54,13 +53,13 @@ def _read_recipe(name: str) -> AnyRecipe:
         raise InputError(f"There is no recipe {name}. Give {', '.join(named)} or a JSON file.")
     try:
         settings = json.loads(Path(name).read_bytes())
-        return (PaperRecipe if settings.get("base") == PAPER else Recipe).from_json(settings)
+        return (PaperRecipe if settings.get("base") == PAPER else RankerRecipe).from_json(settings)
     except (ValueError, TypeError, AttributeError) as error:
         raise InputError(f"{name} is not a recipe: {str(error).rstrip('.')}.") from None
 
 
 def train(
-    lexicon: Lexicon,
+    lexicon: TrainingSet,
     recipe: AnyRecipe,
     *,
     release: str = "",
@@ -74,20 +73,22 @@ def train(
 
 def read_model(folder: Path) -> AnyModel:
     def build(stored: Stored) -> AnyModel:
-        return PaperModel.of(stored) if stored.recipe.get("base") == PAPER else Model.of(stored)
+        return (
+            PaperModel.of(stored) if stored.recipe.get("base") == PAPER else RankerModel.of(stored)
+        )
 
     return read_folder(folder, build)
 
 
-def shipped_model(name: str) -> Model:
-    model = read_folder(model_folder(name), Model.of)
+def shipped_model(name: str) -> RankerModel:
+    model = read_folder(model_folder(name), RankerModel.of)
     fetch_encoders(model)
     return model
 
 
 def fetch_encoders(model: AnyModel) -> list[EncoderSpec]:
     """The Hugging Face encoders that a model reads with, downloaded if need be."""
-    if isinstance(model, Model):
+    if isinstance(model, RankerModel):
         return model.recipe.fetch_encoders()
     if not isinstance(spec := model.recipe.encoder, EncoderSpec):
         return []
@@ -95,11 +96,11 @@ def fetch_encoders(model: AnyModel) -> list[EncoderSpec]:
     return [spec]
 
 
-def scorer_of(model: AnyModel, device: str, *, remember: bool) -> AnyScorer:
-    """To `remember` what it encodes is for FrameNet's sentences, and never for a user's."""
+def scorer_of(model: AnyModel, device: str, *, cache: bool) -> AnyScorer:
+    """To `cache` what it encodes is for FrameNet's sentences, and never for a user's."""
     if isinstance(model, PaperModel):
-        return PaperScorer(model, UnitVectors(model.recipe, device=device, remember=remember))
-    return Scorer(model, Viewer(model.recipe, device=device, remember=remember))
+        return PaperScorer(model, UnitVectors(model.recipe, device=device, cache=cache))
+    return RankerScorer(model, EntryEncoder(model.recipe, device=device, cache=cache))
 
 
 def load_scorer(
@@ -125,11 +126,11 @@ def _load(folder: Path, roots: tuple[Path, ...], device: str, stamps: tuple[int,
     model = read_model(folder)
     if isinstance(model, PaperModel):
         vectors = UnitVectors(model.recipe, device=device)
-        return PaperScorer(model.following(vectors, *map(Release, roots)), vectors, folder)
+        return PaperScorer(model.sync_with_lexicon(vectors, *map(Release, roots)), vectors, folder)
     model.recipe.context_encoder.folder()
     model.recipe.text_encoder.folder()
-    viewer = Viewer(model.recipe, device=device)
-    return Scorer(following(model, viewer, *map(Release, roots)), viewer, folder)
+    encoder = EntryEncoder(model.recipe, device=device)
+    return RankerScorer(sync_with_lexicon(model, encoder, *map(Release, roots)), encoder, folder)
 
 
 def prepare(model: StrPath = DEFAULT_MODEL, *, copy: Path | None = None) -> Path:
@@ -147,9 +148,9 @@ def prepare(model: StrPath = DEFAULT_MODEL, *, copy: Path | None = None) -> Path
         for pattern in ("wordnet-*", *(f"{spec.key}.onnx" for spec in specs)):
             for file in cache_folder().glob(pattern):
                 shutil.copy(file, copy)
-    if isinstance(trained, Model) and trained.recipe.glosses_ahead:
+    if isinstance(trained, RankerModel) and trained.recipe.glosses_ahead:
         texts = likely_texts(trained.memory.rows_by_name)
-        encoder = Viewer(trained.recipe, remember=True).text
+        encoder = EntryEncoder(trained.recipe, cache=True).text
         encoder.texts(texts)
         if copy:
             encoder.copy_texts(texts, copy)

@@ -16,12 +16,12 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example as GoldExample
 from spacy.util import minibatch
 
+from fnexpand.english.finder.predicates import Predicate, PredicateFinder, known_names
+from fnexpand.english.glossary import read_entries
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
 from fnexpand.records import DEFAULT_SPANS_KEY, Assignment, Entry, Example, Pooling
 from fnexpand.scorers import AnyScorer, load_scorer
-from fnexpand.text.glossary import read_entries
-from fnexpand.text.predicates import Predicate, PredicateFinder, known_names
 from spacy_component import storage
 from spacy_component.settings import Settings
 

@@ -1,7 +1,9 @@
 """The real data that the tests share. Each part is loaded once, when a test first asks for it."""
 
+import json
 import re
 import shutil
+from collections import defaultdict
 from itertools import accumulate
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from fnexpand.lexicon.locate import framenet_root
 from fnexpand.lexicon.release import Release
 from fnexpand.proposals.records import Proposal, proposal_id
 from fnexpand.records import Example
+from fnexpand.scoring.ranker.recipe import RECIPES
 
 SCHEMAS = {
     "frameIndex.xml": "frameIndex",
@@ -185,3 +188,22 @@ def page(browser):
         context.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
         yield context.new_page()
     assert faults == []
+
+
+@pytest.fixture(scope="session")
+def some_frames(release, cut_release):
+    """Six units each of the first thirty frames that have so many."""
+    names = defaultdict(list)
+    for unit in release.units:
+        names[unit.frame].append(unit.name)
+    large = [frame for frame in names if len(names[frame]) >= 6]
+    return cut_release({frame: names[frame][:6] for frame in large[:30]})
+
+
+@pytest.fixture(scope="session")
+def narrow_recipe(tmp_path_factory):
+    encoder = RECIPES["fast"].to_json()["context_encoder"]
+    settings = {"base": "paper", "encoder": encoder, "exemplars": 2, "sdec_sizes": [128, 32]}
+    path = tmp_path_factory.mktemp("recipes") / "narrow.json"
+    path.write_text(json.dumps(settings | {"sdec_epochs": [2, 3, 2], "learning_rate": 0.002}))
+    return path

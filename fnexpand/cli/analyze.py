@@ -75,7 +75,7 @@ def analyze(
     if output:
         check_writable(output.parent)
 
-    from fnexpand.analysis.study import analyze
+    from fnexpand.research.frame_space.study import analyze
 
     analysis = analyze(encoders, proposals=proposals or (), **options)
     if output:

@@ -57,9 +57,9 @@ def assign(
     if not glossary and lu is None:
         raise click.UsageError("Give an LU such as snarf.v, or --from FILE.")
 
+    from fnexpand.english.entries import make_entry
+    from fnexpand.english.glossary import read_entries
     from fnexpand.reader import ExpandedFramenetReader
-    from fnexpand.text.entries import make_entry
-    from fnexpand.text.glossary import read_entries
 
     if glossary:
         entries = read_entries(glossary, encoding=encoding)

@@ -113,16 +113,16 @@ def _paper(
     **options: Any,
 ) -> Results:
     """A --recipe of the paper's kind is what is measured. One of ours is what stands beside it."""
-    from fnexpand.evaluation.paper import plots, suite
-    from fnexpand.model.recipe import RECIPES, Recipe
-    from fnexpand.paper.recipe import PAPER, PaperRecipe
+    from fnexpand.english.glossary import read_entries
+    from fnexpand.research.yong_torrent import plots, suite
     from fnexpand.scorers import load_recipe
-    from fnexpand.text.glossary import read_entries
+    from fnexpand.scoring.ranker.recipe import RECIPES, RankerRecipe
+    from fnexpand.scoring.sdec.recipe import PAPER, PaperRecipe
 
     own = read_entries(anomalies) if anomalies else []
     release, given, device = _inputs(**options, encoder=None)
     name, beside = options["recipe"], (DEFAULT_MODEL, RECIPES[DEFAULT_MODEL])
-    if isinstance(given, Recipe):
+    if isinstance(given, RankerRecipe):
         name, beside = PAPER, (Path(name).name, given)
     recipe = load_recipe(name, encoder)
     assert isinstance(recipe, PaperRecipe)
@@ -143,10 +143,10 @@ def _paper(
 
 def _fulltext(output: Path | None, seeds: tuple[int, ...], **options: Any) -> Results:
     from fnexpand.evaluation import fulltext
-    from fnexpand.model.recipe import Recipe
+    from fnexpand.scoring.ranker.recipe import RankerRecipe
 
     release, recipe, device = _inputs(**options)
-    if not isinstance(recipe, Recipe):
+    if not isinstance(recipe, RankerRecipe):
         raise click.UsageError("The paper recipe has no step for known words. Give one of ours.")
     records, predictions = fulltext.run(release, recipe, seeds[0], device)
     _save(predictions, output, "fulltext-predictions.jsonl")
@@ -165,9 +165,9 @@ def _speed(output: Path | None, recipe: str, device: str | None, **others: Any) 
 def _inputs(
     recipe: str, encoder: str | None, framenet: str | None, device: str | None
 ) -> tuple[Any, Any, str]:
+    from fnexpand.encoders.runtime import training_device
     from fnexpand.lexicon.locate import framenet_root
     from fnexpand.lexicon.release import Release
-    from fnexpand.model.runtime import training_device
     from fnexpand.scorers import load_recipe
 
     return Release(framenet_root(framenet)), load_recipe(recipe, encoder), training_device(device)

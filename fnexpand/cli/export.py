@@ -36,7 +36,7 @@ def export(
     from `fnexpand propose`, with the decisions made in it.
     """
     from fnexpand import writer
-    from fnexpand.proposals import files
+    from fnexpand.proposals.storage import files
 
     lexicon = {name: options[name] for name in ("framenet", "expansion")}
     # Tagging may take hours, so whatever can be refused is refused first.

@@ -9,7 +9,7 @@ from fnexpand.cli.options import proposal_options
 from fnexpand.cli.texts import passages_from, text_options
 
 if TYPE_CHECKING:
-    from fnexpand.proposals.gather import Outcome
+    from fnexpand.proposals.propose import Outcome
     from fnexpand.proposals.records import Proposal
 
 
@@ -45,8 +45,8 @@ def propose(
         raise click.UsageError("Give either a PATH or --wordnet.")
     if wordnet and (min_count > 1 or options["scheduler"]):
         raise click.UsageError("--min-count and --scheduler are for texts, not --wordnet.")
-    from fnexpand.proposals.files import check_destination
-    from fnexpand.proposals.gather import propose_into
+    from fnexpand.proposals.propose import propose_into
+    from fnexpand.proposals.storage.files import check_destination
 
     where = {name: options[name] for name in ("framenet", "expansion")}
     check_destination(output, **where)
@@ -61,7 +61,7 @@ def propose(
 
 
 def _sweep(options: dict[str, Any]) -> list["Proposal"]:
-    from fnexpand.proposals.sweep import sweep
+    from fnexpand.proposals.gathering.sweep import sweep
     from fnexpand.scorers import load_scorer
 
     where = {name: options[name] for name in ("framenet", "expansion")}

@@ -12,7 +12,7 @@ from fnexpand.files import progress
 from fnexpand.proposals.records import ProposalFile
 
 if TYPE_CHECKING:
-    from fnexpand.text.passages import Passage
+    from fnexpand.documents.passages import Passage
 
 
 def text_options(command: F) -> F:
@@ -47,7 +47,7 @@ def passages_from(
     output: str | None = None,
 ) -> Iterator[Iterator["Passage"]]:
     """Name each file that is skipped, and if any was, fail once the rest of the work is done."""
-    from fnexpand.text.documents import DocumentReader
+    from fnexpand.documents.reader import DocumentReader
 
     skipped = 0
 
@@ -71,8 +71,8 @@ def proposals_from(
     """What `propose` would write to a new file. Skipped files are as in `passages_from`."""
     with passages_from(paths, encoding, text_field, output=output) as passages:
         from fnexpand.corpus import propose
-        from fnexpand.proposals.drafts import with_drafts
-        from fnexpand.proposals.names import Frames
+        from fnexpand.proposals.decisions.drafts import with_drafts
+        from fnexpand.proposals.names import FrameNames
 
-        frames = Frames(framenet=options["framenet"], expansion=options["expansion"])
+        frames = FrameNames(framenet=options["framenet"], expansion=options["expansion"])
         yield with_drafts(ProposalFile(propose(passages, **options)), frames)

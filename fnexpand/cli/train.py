@@ -56,16 +56,18 @@ def train(
     It is safe to interrupt this: the same command then resumes.
     """
     from fnexpand import scorers
+    from fnexpand.encoders.runtime import training_device
     from fnexpand.lexicon.locate import framenet_root
     from fnexpand.lexicon.release import Release
-    from fnexpand.model.folder import check_destination, write_folder
-    from fnexpand.model.lexicon import read_lexicon
-    from fnexpand.model.runtime import training_device
+    from fnexpand.scoring.folder import check_destination, write_folder
+    from fnexpand.scoring.training_set import read_training_set
 
     check_destination(output, force=force)
     chosen, device = scorers.load_recipe(recipe, encoder), training_device(device)
     release = Release(framenet_root(framenet))
-    lexicon = read_lexicon(release, exemplars=chosen.exemplars, targets=list(release.targets()))
+    lexicon = read_training_set(
+        release, exemplars=chosen.exemplars, targets=list(release.targets())
+    )
     model = scorers.train(lexicon, chosen, release=release.version, device=device)
     write_folder(model.stored(), output)
     click.echo(

@@ -7,13 +7,13 @@ from itertools import chain
 from typing import Any
 
 from fnexpand.corpus.tagger import Tagged, Tagger, blocks
+from fnexpand.documents.passages import Passage
+from fnexpand.documents.reader import DocumentReader
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
-from fnexpand.proposals import gather
-from fnexpand.proposals.evidence import Evidence
+from fnexpand.proposals.gathering.evidence import Evidence
+from fnexpand.proposals.propose import propose as propose_from
 from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal
-from fnexpand.text.documents import DocumentReader
-from fnexpand.text.passages import Passage
 from fnexpand.workers import map_in_order
 
 
@@ -43,7 +43,7 @@ def tag(passages: Iterable[Passage], **options: Any) -> Iterator[dict[str, Any]]
 def propose(passages: Iterable[Passage], *, min_count: int = 1, **options: Any) -> list[Proposal]:
     """The proposals of `fnexpand propose`. `options` are `max_examples` and those of `tag`."""
     evidence = gather_evidence(passages, **options)
-    return gather.propose(evidence, min_count=min_count, framenet=options.get("framenet"))
+    return propose_from(evidence, min_count=min_count, framenet=options.get("framenet"))
 
 
 def tag_passages(

@@ -13,10 +13,13 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from fnexpand.documents.passages import Passage
+from fnexpand.documents.tidying import PlainText
+from fnexpand.english.vocabulary import EnglishVocabulary
 from fnexpand.errors import InputError, MissingDataError
-from fnexpand.proposals.evidence import Evidence
+from fnexpand.lexicon.wordnet import load_wordnet
+from fnexpand.proposals.gathering.evidence import Evidence
 from fnexpand.records import DEFAULT_SPACY_MODEL
-from fnexpand.text.passages import Passage, PlainText
 from spacy_component.settings import Settings
 
 #: A block, the unit of work, holds about this many characters: a second or two of parsing.
@@ -59,7 +62,7 @@ class Tagger:
         return cls(spacy_model, anchored, tuple(path.stat().st_mtime_ns for path in paths))
 
     def tag(self, block: Sequence[Passage]) -> list[Tagged]:
-        texts = [PlainText(passage.text) for passage in block]
+        texts = [PlainText(passage.text, EnglishVocabulary(load_wordnet())) for passage in block]
         key = self.settings.spans_key
         return [
             Tagged(passage, [_record(span, passage, text) for span in doc.spans[key]])
@@ -67,7 +70,9 @@ class Tagger:
         ]
 
     def gather(self, block: Sequence[Passage], *, max_examples: int) -> Evidence:
-        docs = self._parse([PlainText(passage.text) for passage in block])
+        docs = self._parse(
+            [PlainText(passage.text, EnglishVocabulary(load_wordnet())) for passage in block]
+        )
         evidence = Evidence(max_examples)
         for doc, passage in zip(docs, block, strict=True):
             doc._.fn_source = passage.source

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from spacy.language import Language
 
+from fnexpand.english.finder.predicates import Predicate, PredicateFinder
 from fnexpand.lexicon.names import part_of_speech, plain_name
 from fnexpand.lexicon.release import Target
 from fnexpand.records import PARTS_OF_SPEECH
-from fnexpand.text.predicates import Predicate, PredicateFinder
 
 
 @dataclass(frozen=True)

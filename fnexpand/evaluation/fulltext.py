@@ -6,24 +6,24 @@ from collections.abc import Iterator, Sequence
 
 from fnexpand.corpus.tagger import load_pipeline
 from fnexpand.errors import InputError
-from fnexpand.evaluation.documents import DEVELOPMENT, TEST
 from fnexpand.evaluation.finder import finder_recall
+from fnexpand.evaluation.fulltext_split import DEVELOPMENT, TEST
 from fnexpand.evaluation.metrics import share
 from fnexpand.lexicon.names import plain_name
 from fnexpand.lexicon.release import Release, Target
-from fnexpand.model.lexicon import Lexicon, read_lexicon
-from fnexpand.model.recipe import Recipe
-from fnexpand.model.scorer import Scorer
-from fnexpand.model.storage import Model
-from fnexpand.model.training import refit, train
-from fnexpand.model.views import Viewer, Views
 from fnexpand.records import Entry, Record
+from fnexpand.scoring.ranker.model import RankerModel
+from fnexpand.scoring.ranker.recipe import RankerRecipe
+from fnexpand.scoring.ranker.scorer import RankerScorer
+from fnexpand.scoring.ranker.views import EntryEncoder, Views
+from fnexpand.scoring.training_set import TrainingSet, read_training_set
+from fnexpand.training.ranker import refit, train
 
 COLUMNS = ("measure", "value", "target", "count")
 
 
 def run(
-    release: Release, recipe: Recipe, seed: int, device: str
+    release: Release, recipe: RankerRecipe, seed: int, device: str
 ) -> tuple[list[Record], list[Record]]:
     """The records, and each test target's prediction. The seed picks the senses to hide."""
     nlp = load_pipeline()
@@ -32,7 +32,9 @@ def run(
     if not test:
         raise InputError(f"{release.root} has none of the test documents. Use FrameNet 1.7.")
     withheld = [target for target in targets if target.document in TEST | DEVELOPMENT]
-    lexicon = read_lexicon(release, exemplars=recipe.exemplars, targets=targets, withheld=withheld)
+    lexicon = read_training_set(
+        release, exemplars=recipe.exemplars, targets=targets, withheld=withheld
+    )
     model = train(lexicon, recipe, device=device)
     records, predictions = identify(model, lexicon, test, device)
     known = frozenset(labelled.entry.lu for labelled in lexicon.units)
@@ -42,7 +44,7 @@ def run(
 
 
 def identify(
-    model: Model, lexicon: Lexicon, targets: Sequence[Target], device: str
+    model: RankerModel, lexicon: TrainingSet, targets: Sequence[Target], device: str
 ) -> tuple[list[Record], list[Record]]:
     scorer, views = _prepared(model, targets, device)
     frames = _frames_by_name(lexicon)
@@ -74,7 +76,7 @@ def identify(
 
 
 def new_senses(
-    model: Model, lexicon: Lexicon, targets: Sequence[Target], seed: int, device: str
+    model: RankerModel, lexicon: TrainingSet, targets: Sequence[Target], seed: int, device: str
 ) -> Iterator[Record]:
     """One sense of each ambiguous name is hidden from training, and should be reported as new."""
 
@@ -96,13 +98,15 @@ def new_senses(
     yield _record("new senses, recall", share([r for r, n in pairs if n]), sum(new), 0.82)
 
 
-def _prepared(model: Model, targets: Sequence[Target], device: str) -> tuple[Scorer, list[Views]]:
-    viewer = Viewer(model.recipe, device=device, remember=True)
+def _prepared(
+    model: RankerModel, targets: Sequence[Target], device: str
+) -> tuple[RankerScorer, list[Views]]:
+    encoder = EntryEncoder(model.recipe, device=device, cache=True)
     entries = [Entry(plain_name(target.lu), "", (target.example,)) for target in targets]
-    return Scorer(model, viewer), viewer.views(entries)
+    return RankerScorer(model, encoder), encoder.views(entries)
 
 
-def _frames_by_name(lexicon: Lexicon) -> dict[str, set[str]]:
+def _frames_by_name(lexicon: TrainingSet) -> dict[str, set[str]]:
     frames = defaultdict(set)
     for labelled in lexicon.units:
         frames[labelled.entry.lu].add(labelled.frame)

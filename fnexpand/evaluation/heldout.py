@@ -11,10 +11,11 @@ import numpy as np
 from fnexpand.files import progress
 from fnexpand.lexicon.release import Release
 from fnexpand.lexicon.wordnet import load_wordnet
-from fnexpand.model.lexicon import Labelled, Split, read_lexicon, split
-from fnexpand.model.pooling import Tally, judge
 from fnexpand.records import Assignment, Entry
 from fnexpand.scorers import AnyRecipe, AnyScorer, scorer_of, train
+from fnexpand.scoring.pooling import Tally, judge
+from fnexpand.scoring.training_set import Labelled, read_training_set
+from fnexpand.training.splits import Split, split
 
 _NO_WORDNET = "sentence-no-wordnet"
 #: Whether each condition has the definition, and how many exemplars.
@@ -55,11 +56,11 @@ class Run:
 
 
 def run(release: Release, recipe: AnyRecipe, seeds: Sequence[int], device: str) -> Iterator[Run]:
-    lexicon = read_lexicon(release, exemplars=recipe.exemplars)
+    lexicon = read_training_set(release, exemplars=recipe.exemplars)
     for seed in seeds:
         held = split(lexicon, seed)
         model = train(held.training, recipe, device=device, known_words=False)
-        yield Run(seed, held, list(predict(scorer_of(model, device, remember=True), held, release)))
+        yield Run(seed, held, list(predict(scorer_of(model, device, cache=True), held, release)))
 
 
 def predict(scorer: AnyScorer, held: Split, release: Release) -> Iterator[Prediction]:

@@ -126,7 +126,7 @@ def _use(cache: Path) -> None:
 
 
 def _prepare(model: str, cache: Path, words: int) -> None:
-    from fnexpand.model.pretrained import EncoderSpec
+    from fnexpand.encoders.pretrained import EncoderSpec
     from fnexpand.scorers import prepare
 
     write_texts(cache.parent, words)
@@ -158,8 +158,8 @@ def _encode(path: Path) -> Run:
     """spaCy, then all twelve layers of BERT-base in fp32 on every sentence, batched by length."""
     from tokenizers import Tokenizer
 
-    from fnexpand.model.pretrained import EncoderSpec
-    from fnexpand.model.runtime import TorchRuntime
+    from fnexpand.encoders.pretrained import EncoderSpec
+    from fnexpand.encoders.runtime import TorchRuntime
 
     spec = EncoderSpec(_BERT, (12,))
     bert = TorchRuntime(spec, "cpu")
@@ -172,7 +172,7 @@ def _encode(path: Path) -> Run:
 
 def _propose(path: Path, settings: dict[str, Any]) -> Run:
     from fnexpand import corpus
-    from fnexpand.text.passages import Passage
+    from fnexpand.documents.passages import Passage
 
     corpus.propose([Passage("", 0, _SENTENCE)], **settings)
     text = path.read_text(encoding="utf-8")

@@ -9,7 +9,7 @@ from sklearn.metrics import roc_auc_score
 
 from fnexpand.evaluation.heldout import Prediction, Run
 from fnexpand.evaluation.metrics import bcubed, calibration_error, coverage, share
-from fnexpand.proposals.drafts import cluster, likely_parents
+from fnexpand.proposals.decisions.drafts import cluster, likely_parents
 from fnexpand.records import Record
 
 #: The table is printed in parts, to fit a terminal.

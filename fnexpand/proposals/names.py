@@ -15,7 +15,7 @@ from fnexpand.lexicon.release import Release
 _FRAME_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,99}")
 
 
-class Frames:
+class FrameNames:
     """The frames of a release and an expansion, in any letter case and with spaces for `_`.
 
     Nothing is read until a name is asked for.

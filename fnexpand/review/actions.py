@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Mapping
 
-from fnexpand.proposals import edits
-from fnexpand.proposals.names import Frames
+from fnexpand.proposals.decisions import edits
+from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import ProposalFile
 
 Form = Mapping[str, str]
 
 
-def _proposal(file: ProposalFile, form: Form, frames: Frames) -> ProposalFile:
+def _proposal(file: ProposalFile, form: Form, frames: FrameNames) -> ProposalFile:
     if "lu" in form:
         file = edits.rename(file, form["id"], form["lu"])
     if "definition" in form:
@@ -21,7 +21,7 @@ def _proposal(file: ProposalFile, form: Form, frames: Frames) -> ProposalFile:
     return file
 
 
-def _draft(file: ProposalFile, form: Form, frames: Frames) -> ProposalFile:
+def _draft(file: ProposalFile, form: Form, frames: FrameNames) -> ProposalFile:
     if "name" in form:
         file = edits.rename_draft(file, form["id"], form["name"], frames)
     if "definition" in form:
@@ -33,21 +33,21 @@ def _draft(file: ProposalFile, form: Form, frames: Frames) -> ProposalFile:
     return file
 
 
-def _move(file: ProposalFile, form: Form, frames: Frames) -> ProposalFile:
+def _move(file: ProposalFile, form: Form, frames: FrameNames) -> ProposalFile:
     return edits.move(file, [form["id"]], form.get("draft"))
 
 
-def _create(file: ProposalFile, form: Form, frames: Frames) -> ProposalFile:
+def _create(file: ProposalFile, form: Form, frames: FrameNames) -> ProposalFile:
     members = [form["member"]] if "member" in form else []
     definition = form.get("definition", "")
     return edits.create_frame(file, form["name"], frames, definition=definition, members=members)
 
 
-def _delete(file: ProposalFile, form: Form, frames: Frames) -> ProposalFile:
+def _delete(file: ProposalFile, form: Form, frames: FrameNames) -> ProposalFile:
     return edits.delete_draft(file, form["id"])
 
 
-ACTIONS: Mapping[str, Callable[[ProposalFile, Form, Frames], ProposalFile]] = {
+ACTIONS: Mapping[str, Callable[[ProposalFile, Form, FrameNames], ProposalFile]] = {
     "proposal": _proposal,
     "draft": _draft,
     "move": _move,

@@ -18,7 +18,7 @@ from fnexpand.errors import FnexpandError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.locate import framenet_root
 from fnexpand.lexicon.release import Frame, Release
-from fnexpand.proposals.store import Store
+from fnexpand.proposals.storage.store import Store
 from fnexpand.review.actions import ACTIONS
 from fnexpand.review.session import Session
 

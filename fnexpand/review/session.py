@@ -7,7 +7,7 @@ from typing import Any
 
 from fnexpand.errors import InputError
 from fnexpand.proposals.records import Proposal, ProposalFile, by_worth
-from fnexpand.proposals.store import Store
+from fnexpand.proposals.storage.store import Store
 from fnexpand.review.history import Change
 
 _LISTED = ("id", "lu", "status", "frame", "decision", "count", "confidence")

@@ -12,9 +12,9 @@ from fnexpand.lexicon.locate import framenet_root
 from fnexpand.lexicon.manifest import Manifest
 from fnexpand.lexicon.release import Release
 from fnexpand.lexicon.wordnet import CREDIT
-from fnexpand.proposals import files as proposal_files
 from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile
-from fnexpand.writer.lexicon import write_lexicon
+from fnexpand.proposals.storage import files as proposal_files
+from fnexpand.writer.indexes import write_xml
 from fnexpand.writer.selection import select
 
 _README = """\
@@ -84,7 +84,7 @@ def export(
     target = Path(folder).expanduser().resolve()
     users_own: list[str] = []
     with atomic_folder(target, keep=users_own) as new:
-        write_lexicon(new, selection, release, merged=merged)
+        write_xml(new, selection, release, merged=merged)
         _write_readme(new / "README.txt", release)
         proposal_files.write(new / "proposals.csv", file)
         written = sorted({manifest.NAME, *os.listdir(new)})

@@ -8,7 +8,7 @@ from fnexpand.errors import InputError
 from fnexpand.lexicon.manifest import NewFrame
 from fnexpand.lexicon.names import lemma, part_of_speech, plain_name
 from fnexpand.lexicon.release import Release
-from fnexpand.proposals.names import Frames
+from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import Proposal, ProposalFile, final_frame
 from fnexpand.records import NO_DEFINITION, Example
 from fnexpand.writer.identifiers import Numbering
@@ -76,7 +76,7 @@ def select(
     units = [
         _unit(group, frame, numbers, earlier_ids) for (_, frame), group in sorted(groups.items())
     ]
-    names = Frames(framenet=release.root)
+    names = FrameNames(framenet=release.root)
     frames = _new_frames(file, names, earlier_frames, {unit.frame for unit in units})
     _check_frames(units, file, names, [frame.name for frame in frames])
     return Selection(units, frames, left_out)
@@ -124,7 +124,7 @@ def _example(example: Example, lu: str) -> Example:
 
 
 def _new_frames(
-    file: ProposalFile, names: Frames, earlier: Sequence[NewFrame], used: set[str]
+    file: ProposalFile, names: FrameNames, earlier: Sequence[NewFrame], used: set[str]
 ) -> list[NewFrame]:
     """The accepted drafts, and those of an expansion's frames that anything here refers to."""
     ids = Numbering()
@@ -142,7 +142,7 @@ def _new_frames(
     return _parents_first(frames, names)
 
 
-def _parents_first(frames: dict[str, NewFrame], names: Frames) -> list[NewFrame]:
+def _parents_first(frames: dict[str, NewFrame], names: FrameNames) -> list[NewFrame]:
     placed: set[str | None] = {None, *names.names}
     ordered: list[NewFrame] = []
     while ready := [f for f in frames.values() if f.parent in placed and f.name not in placed]:
@@ -158,7 +158,7 @@ def _parents_first(frames: dict[str, NewFrame], names: Frames) -> list[NewFrame]
 
 
 def _check_frames(
-    units: Sequence[NewUnit], file: ProposalFile, names: Frames, new: Sequence[str]
+    units: Sequence[NewUnit], file: ProposalFile, names: FrameNames, new: Sequence[str]
 ) -> None:
     drafts = {draft.name for draft in file.frames if draft.name not in new}
     for frame, name in {unit.frame: unit.name for unit in units}.items():

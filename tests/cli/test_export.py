@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from fnexpand.cli import main
-from fnexpand.proposals import files
 from fnexpand.proposals.records import ProposalFile
+from fnexpand.proposals.storage import files
 
 SAMPLE = package_files("fnexpand_resources") / "sample.txt"
 

@@ -5,7 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 from fnexpand.cli import main
-from fnexpand.proposals import files, sweep
+from fnexpand.proposals.gathering import sweep
+from fnexpand.proposals.storage import files
 
 
 def run(*arguments, text=None):

@@ -2,7 +2,7 @@ import pytest
 
 from fnexpand import corpus
 from fnexpand.corpus import tagger
-from fnexpand.text.passages import Passage
+from fnexpand.documents.passages import Passage
 
 VERBS = ["snarfed", "glorped", "retweeted", "phished"]
 OBJECTS = ["cake", "message", "bank", "blort", "servers", "story"]

@@ -14,16 +14,16 @@ from fnexpand.cli import main
 from fnexpand.evaluation import fulltext, heldout
 from fnexpand.lexicon.names import lemma
 from fnexpand.lexicon.release import Exemplar, Release
-from fnexpand.model import training
-from fnexpand.model.folder import LEXICON, WEIGHTS, write_folder
-from fnexpand.model.recipe import Recipe
-from fnexpand.model.scorer import Scorer
-from fnexpand.model.views import Viewer
 from fnexpand.records import Entry, Example
 from fnexpand.scorers import read_model
+from fnexpand.scoring.folder import LEXICON, WEIGHTS, write_folder
+from fnexpand.scoring.ranker.recipe import RankerRecipe
+from fnexpand.scoring.ranker.scorer import RankerScorer
+from fnexpand.scoring.ranker.views import EntryEncoder
+from fnexpand.training import ranker as training
 
 SETTINGS = {"exemplars": 2, "width": 24, "folds": 2, "sdec_epochs": 1, "mixer_epochs": 8}
-RECIPE = Recipe.from_json(SETTINGS)
+RECIPE = RankerRecipe.from_json(SETTINGS)
 SEED = 1
 
 
@@ -160,6 +160,6 @@ def test_a_trained_scorer_answers(command, tmp_path, release):
     command("train")
     model = read_model(tmp_path / "out")
     assert (model.recipe, len(model.memory.units.name)) == (RECIPE, len(Slice(release.root).units))
-    scorer = Scorer(model, Viewer(RECIPE))
+    scorer = RankerScorer(model, EntryEncoder(RECIPE))
     answer = scorer.assign([Entry("glorble.v", "walk in a slow and relaxed way")])[0]
     assert "Self_motion" in [candidate["frame"] for candidate in answer.candidates]

@@ -2,11 +2,11 @@ import random
 
 import pytest
 
-from fnexpand.model.pooling import Tally
-from fnexpand.proposals.evidence import Evidence
-from fnexpand.proposals.names import Frames
+from fnexpand.proposals.gathering.evidence import Evidence
+from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.vectors import Vector, scorer_tag
 from fnexpand.records import Example
+from fnexpand.scoring.pooling import Tally
 
 
 def near_frame(frame, text, width):
@@ -17,7 +17,7 @@ def near_frame(frame, text, width):
 
 @pytest.fixture(scope="session")
 def frames():
-    return Frames()
+    return FrameNames()
 
 
 @pytest.fixture(scope="session")
@@ -61,7 +61,7 @@ def uses():
 @pytest.fixture
 def file(evidence, uses):
     """Two assigned words, a draft of three anomalous ones, and an anomaly on its own."""
-    from fnexpand.proposals.gather import extended
+    from fnexpand.proposals.propose import extended
     from fnexpand.proposals.records import ProposalFile
 
     online = {"Contacting": 0.5, "Communication": 0.3}

@@ -4,8 +4,8 @@ import threading
 
 import pytest
 
-from fnexpand.proposals import files
 from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile
+from fnexpand.proposals.storage import files
 from fnexpand.records import Example
 from fnexpand.review.server import create_app, listen
 

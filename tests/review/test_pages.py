@@ -12,8 +12,8 @@ from nltk.corpus.reader import FramenetCorpusReader
 from playwright.sync_api import expect
 
 from fnexpand.cli import main
-from fnexpand.proposals import files
 from fnexpand.proposals.records import DraftFrame, ProposalFile
+from fnexpand.proposals.storage import files
 from fnexpand.records import Example
 from fnexpand.report.tagged import render
 

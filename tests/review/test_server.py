@@ -6,8 +6,8 @@ from click.testing import CliRunner
 
 import fnexpand
 from fnexpand.cli import main
-from fnexpand.proposals import files
-from fnexpand.proposals.gather import propose_into
+from fnexpand.proposals.propose import propose_into
+from fnexpand.proposals.storage import files
 from fnexpand.review.server import create_app, listen
 
 both_formats = pytest.mark.parametrize("path", ["p.jsonl", "p.csv"], indirect=True)

@@ -12,7 +12,7 @@ from spacy.util import ignore_error
 from spacy.vocab import Vocab
 
 from fnexpand.errors import InputError
-from fnexpand.proposals.gather import propose
+from fnexpand.proposals.propose import propose
 
 TEXT = "Mary has snarfed 3 cakes. The engineers spun it up."
 TEXTS = [TEXT, "", "It is.", "She doomscrolled all night.", "They retweeted the meme."] * 2
@@ -106,7 +106,7 @@ def test_the_factory_needs_no_import_and_costs_other_pipelines_nothing():
     script += "en.add_pipe('fnexpand'); print(*m)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "spacy_component" in modules
-    assert not {"fnexpand.model", "transformers", "nltk"} & set(modules)
+    assert not {"fnexpand.scoring", "transformers", "nltk"} & set(modules)
 
 
 def test_answers_survive_a_doc_bin(tagging, answers):

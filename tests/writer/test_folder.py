@@ -10,7 +10,7 @@ from nltk.corpus.reader import FramenetCorpusReader
 from nltk.corpus.util import LazyCorpusLoader
 
 from fnexpand import DraftFrame, InputError, export
-from fnexpand.proposals import files
+from fnexpand.proposals.storage import files
 
 
 def contents(folder):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from fnexpand import DraftFrame, InputError, export
-from fnexpand.proposals import files
+from fnexpand.proposals.storage import files
 from fnexpand.writer import identifiers
 
 

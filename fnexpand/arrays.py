@@ -1,0 +1,74 @@
+"""Arithmetic on rows of vectors whose result does not depend on what else is in the batch.
+
+A matrix product in single precision rounds differently for batches of different sizes. So small
+products run in double precision, and large ones on a grid on which nothing is rounded at all.
+"""
+
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Floats = NDArray[np.floating[Any]]
+Integers = NDArray[np.integer[Any]]
+Strings = NDArray[np.object_]
+#: Features, each with the kinds of evidence that it comes from.
+Columns = list[tuple[str, Floats]]
+
+#: Stored unit vectors are whole multiples of 1/STEPS, and so fit a byte.
+STEPS = 128
+# Products are then multiples of 2**-22 and their sums are below 2, which 24 bits hold exactly.
+_QUERY_STEPS = 2**15
+
+
+def l2_normalise(vectors: Floats) -> Floats:
+    """Each row at length one. A row of zeros, which stands for a missing view, stays as it is."""
+    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return scaled
+
+
+def on_grid(vectors: Floats) -> Floats:
+    """Unit vectors as they are stored."""
+    return np.asarray(np.round(vectors * STEPS).clip(1 - STEPS, STEPS - 1) / STEPS, np.float32)
+
+
+def cosines(queries: Floats, stored: Floats) -> Floats:
+    """(queries, stored): the exact products of unit vectors with ones that are `on_grid`."""
+    return (np.round(queries * _QUERY_STEPS) / _QUERY_STEPS).astype(np.float32) @ stored.T
+
+
+def group_sums(vectors: Floats, groups: Integers, count: int) -> Floats:
+    """(count, width): the sum of the rows in each group."""
+    ones = np.ones(len(groups), vectors.dtype)
+    sums: Floats = (
+        csr_array((ones, (groups, np.arange(len(groups)))), (count, len(groups))) @ vectors
+    )
+    return sums
+
+
+def group_softmax(logits: Floats, groups: Integers) -> Floats:
+    weights = np.exp(logits)
+    shares: Floats = weights / np.bincount(groups, weights)[groups]
+    return shares
+
+
+def shares_at(shares: csr_array, columns: Integers) -> Floats:
+    """The roots of some columns of each row. Small shares then still count."""
+    roots: Floats = np.sqrt(np.take_along_axis(shares.toarray(), columns, 1))
+    return roots
+
+
+def owners(lengths: list[int]) -> Integers:
+    """For rows that lie end to end, the number of the item that each belongs to."""
+    return np.repeat(np.arange(len(lengths)), lengths)
+
+
+def take_rows(table: Any, rows: Integers | NDArray[np.bool_]) -> Any:
+    return type(table)(*(getattr(table, column.name)[rows] for column in fields(table)))
+
+
+def join_tables(one: Any, other: Any) -> Any:
+    names = [column.name for column in fields(one)]
+    return type(one)(*(np.concatenate([getattr(one, n), getattr(other, n)]) for n in names))

@@ -1,0 +1,1 @@
+"""Files into passages with offsets. Nothing here knows English."""

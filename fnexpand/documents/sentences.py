@@ -1,0 +1,42 @@
+"""The sentence around a target, and how good an example it makes."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from fnexpand.records import Example
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+#: Characters kept on each side of a target. Only a list or a table runs past them.
+_MARGIN = 300
+
+
+class Sentences:
+    """The sentences of one Doc."""
+
+    def __init__(self, doc: "Doc", source: str) -> None:
+        self._text, self._source = doc.text, source
+        if doc.has_annotation("SENT_START"):
+            starts = [sentence.start_char for sentence in doc.sents]
+        else:
+            from spacy.pipeline import Sentencizer
+
+            firsts = Sentencizer().predict([doc])[0]
+            starts = [token.idx for token, first in zip(doc, firsts, strict=True) if first]
+        self._bounds = [*starts, len(self._text)]
+
+    def around(self, offsets: Sequence[Sequence[int]]) -> Example:
+        """The target's sentence, with offsets that count from its start."""
+        text, first, last = self._text, offsets[0][0], offsets[-1][1]
+        start = self._bounds[bisect_right(self._bounds, first) - 1]
+        end = self._bounds[bisect_right(self._bounds, last - 1)]
+        if start < first - _MARGIN:
+            start = text.find(" ", first - _MARGIN, first) + 1 or first
+        if end > last + _MARGIN:
+            end = max(text.rfind(" ", last, last + _MARGIN), last)
+        start = first - len(text[start:first].lstrip())
+        end = last + len(text[last:end].rstrip())
+        moved = tuple((a - start, b - start) for a, b in offsets)
+        return Example(text[start:end], moved, self._source)

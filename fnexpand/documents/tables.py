@@ -1,0 +1,129 @@
+"""CSV and TSV files as spreadsheets save them and as people type them."""
+
+import csv
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from fnexpand.documents.limits import MAX_LINE, check_length
+from fnexpand.errors import InputError
+
+_SEPARATORS = ",;\t|"
+#: How far down the header may lie, under a title and notes.
+_HEADER_WITHIN = 50
+
+
+class Row(NamedTuple):
+    """A row's number, as a spreadsheet shows it, and its trimmed cells by column name."""
+
+    number: int
+    cells: dict[str, str]
+
+
+def read_lines(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> list[str]:
+    """The lines of a text file, with their line ends and without a BOM."""
+    lines: list[str] = []
+    repair = "Save it as CSV UTF-8. For `assign --from` or `export`, --encoding also does."
+    try:
+        with open(path, encoding=encoding, newline="") as file:
+            for line in iter(partial(file.readline, MAX_LINE + 1), ""):
+                check_length(line, MAX_LINE, f"{path}, line {len(lines) + 1}")
+                if "\0" in line:
+                    raise InputError(f"{path} is not {encoding} text. {repair}")
+                lines.append(line.removeprefix("\ufeff"))
+    except UnicodeError:
+        raise InputError(f"{path} is not {encoding} text. {repair}") from None
+    except LookupError:
+        raise InputError(f"{encoding!r} is not an encoding. Try utf-8 or cp1252.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    if not any(map(str.strip, lines)):
+        raise InputError(f"{path} is empty.")
+    return lines
+
+
+def column_name(heading: str) -> str:
+    """A heading as it is looked up: `Predicted Frame ` gives `predicted_frame`."""
+    return re.sub(r"[\s_-]+", "_", heading.strip().lower())
+
+
+def read_table(
+    path: str | os.PathLike[str], *, required: Sequence[str], encoding: str = "utf-8"
+) -> list[Row]:
+    """The rows below the first one that names every `required` column, empty ones left out.
+
+    Each row has every column of the header. The separator is the one that the header uses.
+    """
+    return parse_table(read_lines(path, encoding=encoding), str(path), required=required)
+
+
+def parse_table(lines: Sequence[str], source: str, *, required: Sequence[str]) -> list[Row]:
+    """`read_table` for lines that are already read. `source` names them in messages."""
+    start, separator, header = _header(lines, source, required)
+    named = [name for name in header if name]
+    if twice := next((name for name in named if named.count(name) > 1), None):
+        raise InputError(f"{source}, row {start}: two columns are named {twice!r}. Rename one.")
+    rows = []
+    for number, cells in enumerate(_records(lines, start, separator, source), start + 1):
+        if not any(cells) or [column_name(cell) for cell in cells] == header:
+            continue
+        if any(cells[len(header) :]):
+            raise InputError(
+                f"{source}, row {number} has more cells than the header. "
+                f"Put double quotes around a cell that holds {separator!r}, or name the column."
+            )
+        cells += [""] * (len(header) - len(cells))
+        rows.append(Row(number, {n: cell for n, cell in zip(header, cells, strict=False) if n}))
+    return rows
+
+
+def _header(
+    lines: Sequence[str], source: str, required: Sequence[str]
+) -> tuple[int, str, list[str]]:
+    """The header's line number, its separator and its column names."""
+    nearest: set[str] = set()
+    for number, line in enumerate(islice(lines, _HEADER_WITHIN), 1):
+        if len(line) > csv.field_size_limit():
+            continue
+        readings = {
+            separator: [
+                column_name(cell)
+                for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
+            ]
+            for separator in _SEPARATORS
+        }
+        for separator, names in sorted(readings.items(), key=lambda item: -len(item[1])):
+            if set(required) <= set(names):
+                return number, separator, names
+            nearest = max(nearest, set(required) & set(names), key=len)
+    missing = ", ".join(repr(name) for name in required if name not in nearest)
+    raise InputError(
+        f"{source} has no column named {missing}. "
+        f"Put a header row above the data, with at least: {', '.join(required)}."
+    )
+
+
+def _records(lines: Sequence[str], start: int, separator: str, source: str) -> Iterator[list[str]]:
+    read = partial(csv.reader, lines[start:], delimiter=separator, skipinitialspace=True)
+    reader = read(strict=True)
+    if separator == "\t":
+        try:
+            list(read(strict=True))
+        except csv.Error:
+            # In a TSV that was typed or pasted, a quotation mark is just text.
+            reader = read(quoting=csv.QUOTE_NONE)
+    number = start
+    try:
+        for cells in reader:
+            number += 1
+            yield [cell.strip() for cell in cells]
+    except csv.Error as error:
+        repair = (
+            "Shorten the cell, or close its quotation mark."
+            if "field limit" in str(error)
+            else 'A cell that opens with " must end with one, and have any inside it doubled.'
+        )
+        raise InputError(f"{source}, row {number + 1} cannot be read ({error}). {repair}") from None

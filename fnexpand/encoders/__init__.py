@@ -1,0 +1,1 @@
+"""Text into vectors: Hugging Face encoders, ONNX Runtime, ELMo, and the cache."""

@@ -1,0 +1,69 @@
+"""Vectors on disk, so that each text is encoded once."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+
+from fnexpand.arrays import Floats
+from fnexpand.files import progress
+from fnexpand.lexicon.locate import cache_folder
+from fnexpand.records import Example
+
+T = TypeVar("T", str, Example)
+
+_CHUNK = 512
+
+
+@dataclass(frozen=True)
+class VectorCache:
+    """The vectors of one encoder. It grows only with `cache`."""
+
+    file: Path
+    cache: bool
+
+    @classmethod
+    def named(cls, key: str, device: str, *, cache: bool) -> "VectorCache":
+        # A GPU computes in half precision, and so gives slightly different vectors.
+        return cls(cache_folder() / f"{key}{'' if device == 'cpu' else '-cuda'}.sqlite", cache)
+
+    def vectors(
+        self, items: Sequence[T], encode: Callable[[Sequence[T]], Floats], description: str
+    ) -> Floats:
+        """Vectors are rounded to half precision whether or not they were cached."""
+        keys = [_key(item) for item in items]
+        with closing(sqlite3.connect(self.file, timeout=600)) as db:
+            db.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+            found: dict[bytes, bytes] = {}
+            for start in range(0, len(keys), _CHUNK):
+                some = keys[start : start + _CHUNK]
+                marks = ",".join("?" * len(some))
+                found.update(db.execute(f"SELECT * FROM vectors WHERE key IN ({marks})", some))
+            missing = list(
+                {k: i for k, i in zip(keys, items, strict=True) if k not in found}.items()
+            )
+            # Targets that share a sentence then fall in one chunk.
+            missing.sort(key=lambda pair: getattr(pair[1], "text", ""))
+            starts = range(0, len(missing), _CHUNK)
+            for start in (
+                progress(starts, description) if len(starts) > 4 and self.cache else starts
+            ):
+                chunk = missing[start : start + _CHUNK]
+                vectors = encode([item for _, item in chunk]).astype(np.float16)
+                rows = [(k, v.tobytes()) for (k, _), v in zip(chunk, vectors, strict=True)]
+                found.update(rows)
+                if self.cache:
+                    with db:
+                        db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+        halves = np.frombuffer(b"".join(found[key] for key in keys), np.float16)
+        return halves.reshape(len(keys), -1 if keys else 0).astype(np.float32)
+
+
+def _key(item: str | Example) -> bytes:
+    content = item if isinstance(item, str) else (item.text, item.offsets)
+    return hashlib.blake2b(ascii(content).encode(), digest_size=16).digest()

@@ -1,0 +1,153 @@
+"""Running a Hugging Face encoder: int8 in ONNX Runtime on a CPU, and else in torch."""
+
+import os
+import re
+import tempfile
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Protocol
+
+import numpy as np
+import torch
+from filelock import FileLock
+
+from fnexpand.arrays import Floats
+from fnexpand.encoders.pretrained import EncoderSpec, load_network, quiet, read_config
+from fnexpand.errors import InputError
+from fnexpand.lexicon.locate import cache_folder
+
+_PIECES_PER_BATCH = 4096
+
+# ONNX Runtime reports to its maker over the network, unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+
+class Runtime(Protocol):
+    def __call__(self, sequences: Sequence[Sequence[int]]) -> list[Floats]:
+        """The (pieces, width) states of each sequence of word piece IDs."""
+
+
+def open_runtime(spec: EncoderSpec, device: str) -> Runtime:
+    if device == "cpu" and spec.int8 != "none":
+        return OnnxRuntime(spec)
+    return TorchRuntime(spec, device)
+
+
+def check_device(device: str) -> None:
+    if not re.fullmatch(r"cpu|cuda(:\d+)?", device):
+        raise InputError(f"Unknown device {device!r}. Use cpu, cuda or cuda:N.")
+    if device != "cpu" and int(device.partition(":")[2] or 0) >= torch.cuda.device_count():
+        raise InputError(f"torch finds no GPU for the device {device!r}. Use the device cpu.")
+
+
+def training_device(device: str | None) -> str:
+    """The given device, or else a GPU where there is one."""
+    device = device or ("cuda" if torch.cuda.is_available() else "cpu")
+    check_device(device)
+    return device
+
+
+class OnnxRuntime:
+    """One sequence a call, since dynamic int8 takes its scales from all that is in the call.
+
+    The session has no threads of its own, and the pool lives for one call, so a fork is safe.
+    """
+
+    def __init__(self, spec: EncoderSpec) -> None:
+        import onnxruntime
+
+        path = cache_folder() / f"{spec.key}.onnx"
+        if not path.is_file():
+            with FileLock(path.with_suffix(".lock")):
+                if not path.is_file():
+                    _export(spec, path)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+
+    def __call__(self, sequences: Sequence[Sequence[int]]) -> list[Floats]:
+        with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+            return list(pool.map(self._run, sequences))
+
+    def _run(self, ids: Sequence[int]) -> Floats:
+        states: Floats = self._session.run(None, {"ids": np.array([ids], np.int64)})[0][0]
+        return states
+
+
+class TorchRuntime:
+    """Batched by length, and in half precision on a GPU."""
+
+    def __init__(self, spec: EncoderSpec, device: str) -> None:
+        precision = torch.float32 if device == "cpu" else torch.float16
+        self._network = _Network(spec).to(device, precision)
+        self._device = device
+
+    @torch.inference_mode()
+    def __call__(self, sequences: Sequence[Sequence[int]]) -> list[Floats]:
+        order = sorted(range(len(sequences)), key=lambda i: len(sequences[i]))
+        states: dict[int, Floats] = {}
+        while order:
+            size = max(1, _PIECES_PER_BATCH // len(sequences[order[-1]]))
+            order, batch = order[:-size], order[-size:]
+            rows = [torch.tensor(sequences[i]) for i in batch]
+            ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)
+            ids = ids.to(self._device)
+            hidden = self._network(ids.clamp(min=0), ids >= 0).float().cpu().numpy()
+            states.update({i: h[: len(sequences[i])] for i, h in zip(batch, hidden, strict=True)})
+        return [states[i] for i in range(len(sequences))]
+
+
+class _Network(torch.nn.Module):
+    def __init__(self, spec: EncoderSpec) -> None:
+        super().__init__()
+        depth = read_config(spec.folder(), spec.name).num_hidden_layers
+        if max(spec.layers) > depth:
+            raise InputError(
+                f"{spec.name} has {depth} layers, but the recipe reads layer {max(spec.layers)}. "
+                "Change its `layers`."
+            )
+        self.encoder = load_network(
+            spec, attn_implementation="eager", num_hidden_layers=max(spec.layers)
+        )
+        late = [(layer,) for layer in spec.layers] if spec.apart else [spec.layers]
+        self.groups = [group for group in (*late, spec.early) if group]
+        self.eval()
+
+    def forward(self, ids: torch.Tensor, mask: torch.Tensor | None = None) -> torch.Tensor:
+        states = self.encoder(ids, attention_mask=mask, output_hidden_states=True).hidden_states
+        means = [torch.stack([states[n] for n in group]).mean(0) for group in self.groups]
+        return torch.cat(means, -1)
+
+
+def _export(spec: EncoderSpec, path: Path) -> None:
+    import onnx
+    from onnxruntime.quantization import quantize_dynamic
+
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch, quiet():
+        exact, small = Path(scratch, "exact.onnx"), Path(scratch, "int8.onnx")
+        torch.onnx.export(
+            _Network(spec),
+            (torch.arange(100, 108)[None],),
+            exact,
+            dynamo=False,
+            input_names=["ids"],
+            dynamic_axes={"ids": {1: "pieces"}},
+        )
+        names = [node.name for node in onnx.load(exact).graph.node]
+        last = [name for name in names if re.search(r"\d/output/dense/MatMul", name)]
+        quantize_dynamic(
+            exact,
+            small,
+            op_types_to_quantize=["MatMul"],
+            nodes_to_exclude=last if spec.int8 == "most" else [],
+            per_channel=True,
+            # Seven-bit weights cannot overflow on processors without VNNI.
+            reduce_range=True,
+        )
+        small.replace(path)
+
+
+# OpenMP's threads do not survive a fork, and a child that waits for them hangs.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))

@@ -1,0 +1,1 @@
+"""All that knows English: lemmas, spellings, entries as typed, and the predicate finder."""

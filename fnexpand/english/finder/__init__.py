@@ -1,0 +1,1 @@
+"""Finding the predicates of a parsed text. `predicates` is the way in."""

@@ -1,0 +1,160 @@
+"""Words that no dictionary has: their lemma, their likely part of speech, and what is no word.
+
+spaCy's lemmatiser takes the first rule that applies when it lacks a word, which turns "phished"
+into "phishe". Here the word's parts decide, or else an analogy with the words that WordNet has.
+"""
+
+import math
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import cache
+
+from fnexpand.english.finder.dictionary import Dictionary
+from fnexpand.english.lemmas import DOUBLED, SHORT, regular_bases
+from fnexpand.lexicon.wordnet import load_wordnet
+from fnexpand.records import PARTS_OF_SPEECH
+
+_PREFIXES = frozenset(
+    {"co", "de", "dis", "mis", "pre", "re", "un", "up", "non", "bio", "eco", "geo", "multi"}
+    | {"auto", "cyber", "hyper", "inter", "nano"}
+)
+COMMON_NOUN = re.compile(r"\w{3}(?:tion|sion|ment|ness|ity|ism|ship|[ae]nc[ey]|logy|ware)s?$")
+_ADJECTIVE = re.compile(r"(?:y|al|ic|ous|ive|[ai]ble|ful|less|ish|[^e]ed|ing|[ae]nt|ar|an|esque)$")
+_ADVERB = re.compile(r"(?:ly|wise|wards?)$")
+_UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|(.)\1\1|^(..)\2\2|^(h.)\3|[^aeiouy-]{6}")
+_ROMAN = re.compile(r"m{0,3}(c[md]|d?c{0,3})(x[cl]|l?x{0,3})(i[xv]|v?i{0,3})")
+#: A word that only looks inflected: "string", "seed".
+_WHOLE_WORD = re.compile(r"^[^aeiouy]{3}ing$|^[^aeiouy]{1,2}eed$")
+_DOUBLED_AFTER_TWO_SYLLABLES = re.compile(r"[aeiou][^aeiou-]+ell$")
+#: Among shorter words, a new one is too often a slip away from an old one: "hangry", "hungry".
+_SHORTEST_MISSPELLING = 7
+
+
+def guess_lemma(form: str, pos: str, dictionary: Dictionary, *, inflected: bool) -> str:
+    """The likeliest lemma of a form that the dictionary lacks as this part of speech."""
+    if pos not in ("n", "v") and not (inflected and form.endswith(("ier", "iest"))):
+        return form
+    if pos == "n" and form.endswith("ics"):
+        return form
+    stem, bases = regular_bases(form, pos)
+    if pos == "v" and form.endswith(("ed", "ing")) and not dictionary.has_any(form):
+        inflected = inflected or not form.endswith("eed")
+    if not inflected:
+        return form
+    if bases and SHORT.search(stem) and pos == "v" and not form.endswith("s"):
+        return bases[0]
+    if DOUBLED.search(stem) and stem[:-1] in bases:
+        if stem[-1] not in "lsfz" or _DOUBLED_AFTER_TWO_SYLLABLES.search(stem):
+            return stem[:-1] if not dictionary.is_common(stem) else stem
+        bases.remove(stem[:-1])
+    # A word in a new part of speech: "friended", "the installs".
+    if converted := [base for base in bases if dictionary.is_common(base)]:
+        return converted[0]
+    for head, tail in _compounds(form, dictionary):
+        if base := _lemma_of_tail(head, tail, pos, dictionary):
+            return head + base
+    if not bases or form.endswith("men"):
+        return form
+    if len(bases) == 1:
+        return bases[0]
+    if form.endswith("ies") and dictionary.is_common(stem) and _shared(stem, "y", pos) < 4:
+        return f"{stem}ie"
+    return max(bases, key=lambda base: _likeness(base, stem, pos))
+
+
+def _lemma_of_tail(head: str, tail: str, pos: str, dictionary: Dictionary) -> str | None:
+    """A short tail may be chance: "phished" is no "shed", nor "banking" a "king"."""
+    base = dictionary.lemma(tail, pos)
+    if head.endswith("-") or head in _PREFIXES:
+        return base
+    if base in (None, tail):
+        return tail if _WHOLE_WORD.search(tail) and dictionary.is_common(tail) else None
+    return base if len(base) > 3 or not tail.endswith(("ed", "es", "ing")) else None
+
+
+def is_compound(form: str, dictionary: Dictionary) -> bool:
+    """Whether the form is made of known parts, as "chatbox" and "unfollowed" are."""
+    return any(
+        dictionary.lemma(tail, pos)
+        for _, tail in _compounds(form, dictionary)
+        for pos in PARTS_OF_SPEECH
+    )
+
+
+def is_prefixed_verb(form: str, dictionary: Dictionary) -> bool:
+    """Whether the form is a prefix and a word that is only a verb, as "unsubscribe" is."""
+    return any(
+        head in _PREFIXES and dictionary.has(tail, "v") and not dictionary.has(tail, "n")
+        for head, tail in _compounds(form, dictionary)
+    )
+
+
+def could_be(form: str, pos: str, dictionary: Dictionary) -> bool:
+    """Whether a new word ends as an adjective or an adverb would. Any can be a noun or a verb."""
+    if pos not in ("a", "adv") or "-" in form:
+        return True
+    ending = _ADJECTIVE if pos == "a" else _ADVERB
+    return bool(ending.search(form)) or any(
+        dictionary.frequency(tail, pos) > dictionary.frequency(tail, "n")
+        for _, tail in _compounds(form, dictionary)
+        if pos == "a"
+    )
+
+
+def is_noise(lemma: str, pos: str, dictionary: Dictionary) -> bool:
+    """Whether a new word is rather an abbreviation, a cry, a numeral or a misspelling."""
+    if _UNSPEAKABLE.search(lemma) or (_ROMAN.fullmatch(lemma) and not dictionary.has(lemma, "v")):
+        return True
+    if len(lemma) < _SHORTEST_MISSPELLING or "-" in lemma or dictionary.has_any(lemma):
+        return False
+    wordnet = load_wordnet()
+    near = [word for word in _slips(lemma) if f"{word}.{pos}" in wordnet]
+    meant = any(dictionary.frequency(word, pos) > 1 for word in near)
+    return meant and not is_compound(lemma, dictionary)
+
+
+def _compounds(form: str, dictionary: Dictionary) -> Iterator[tuple[str, str]]:
+    """The ways to cut a form after a hyphen, a prefix or a word, the longest tail first."""
+    if "-" in form:
+        head, hyphen, tail = form.rpartition("-")
+        yield head + hyphen, tail
+        return
+    for cut in range(2, len(form) - 2):
+        head = form[:cut]
+        if head in _PREFIXES or (cut > 2 and dictionary.is_common(head)):
+            yield head, form[cut:]
+
+
+def _slips(word: str) -> Iterator[str]:
+    """The words a slip away: two letters swapped, one doubled or left single, another vowel."""
+    for at in range(1, len(word) - 1):
+        before, letter, after = word[:at], word[at], word[at + 1 :]
+        yield before + after[0] + letter + after[1:]
+        yield before + after if letter == after[0] else before + letter * 2 + after
+        if letter in "aeiou":
+            yield from (before + vowel + after for vowel in "aeiou")
+
+
+@cache
+def _backwards(pos: str) -> list[str]:
+    """WordNet's single words spelled backwards and sorted, so that endings can be counted."""
+    cut = -len(pos) - 2
+    return sorted(name[cut::-1] for name in load_wordnet().names(pos) if " " not in name)
+
+
+def _ending_in(ending: str, pos: str) -> int:
+    words, start = _backwards(pos), ending[::-1]
+    return bisect_left(words, start + "\uffff") - bisect_left(words, start)
+
+
+def _shared(stem: str, repair: str, pos: str) -> int:
+    """How many of the stem's last letters some word has before the same repair."""
+    return sum(_ending_in(stem[-k:] + repair, pos) > 0 for k in range(1, len(stem) + 1))
+
+
+def _likeness(base: str, stem: str, pos: str) -> float:
+    """How much a lemma ends like the dictionary's words. A longer shared ending counts more."""
+    added = len(base) - len(stem)
+    endings = {k: base[-(k + added) :] for k in range(2, min(len(stem), 8) + 1)}
+    return sum(2.0**k * math.sqrt(_ending_in(ending, pos)) for k, ending in endings.items())

@@ -1,1 +1,0 @@
-"""The scorer: encoders, SDEC-AD, evidence, calibration, training and storage."""

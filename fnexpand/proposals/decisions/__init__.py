@@ -1,0 +1,1 @@
+"""What a reviewer can do to proposals, and the draft frames."""

@@ -1,0 +1,1 @@
+"""From the occurrences of a word to a proposal for each of its senses."""

@@ -1,0 +1,232 @@
+"""What tagged text says about each word, in a form that merges in any order.
+
+Its size follows the vocabulary and not the text: a group keeps sums, and the best few of the rest.
+"""
+
+import base64
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from fnexpand.documents.sentences import Sentences
+from fnexpand.errors import InputError
+from fnexpand.proposals import fingerprints
+from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES
+from fnexpand.proposals.vectors import Vector, scorer_tag, total, vector_in
+from fnexpand.records import Example, Neighbour, Pooling
+from fnexpand.scoring.pooling import Tally
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+_NEIGHBOURS = 5
+_IDEAL_WORDS = range(7, 31)
+# What a file keeps of a proposal's sums, so that they fit in a spreadsheet's cell.
+_STORED_GROUPS = 16
+_STORED_FRAMES = 20
+
+#: An example after its quality.
+Rated = tuple[float, Example]
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """The occurrences of a word that have the same first candidate."""
+
+    tally: Tally = field(default_factory=Tally)
+    seen: Sequence[int] = ()
+    examples: Sequence[Rated] = ()
+    neighbours: Sequence[Neighbour] = ()
+    vector: Vector | None = None
+
+    def merged(self, other: "Group", max_examples: int) -> "Group":
+        """Of two scorers' vectors, the other's is kept."""
+        return Group(
+            self.tally + other.tally,
+            fingerprints.union(self.seen, other.seen),
+            best([*self.examples, *other.examples], max_examples),
+            nearest([*self.neighbours, *other.neighbours]),
+            total([self.vector, other.vector]),
+        )
+
+
+@dataclass(slots=True)
+class Word:
+    """A word's groups by their first candidate, and the user's definition if it is a term."""
+
+    groups: dict[str, Group] = field(default_factory=dict)
+    definition: str = ""
+
+    def merge(self, other: "Word", max_examples: int) -> None:
+        self.definition = max(self.definition, other.definition)
+        for frame, group in other.groups.items():
+            self.groups[frame] = self.groups.get(frame, Group()).merged(group, max_examples)
+
+    @property
+    def seen(self) -> Sequence[int]:
+        return fingerprints.union(*(group.seen for group in self.groups.values()))
+
+    def stored(self, sense: Sequence[str], scorer: int) -> dict[str, Any]:
+        """The sums of one sense's groups as JSON, and the fingerprints of the whole word.
+
+        The vector is of one scorer alone: the given one, if it has met the sense.
+        """
+        tallies = {frame: self.groups[frame].tally for frame in sense}
+        for frame in sense[_STORED_GROUPS:]:
+            tallies[sense[0]] += tallies.pop(frame)
+        groups = []
+        for frame, tally in tallies.items():
+            kept = dict.fromkeys([frame, *tally.mean()][: _STORED_FRAMES + 1])
+            groups.append([frame, tally.count, tally.anomaly, {f: tally.frames[f] for f in kept}])
+        vectors = (vector for frame in sense if (vector := self.groups[frame].vector))
+        summed = total(sorted(vectors, key=lambda vector: vector.scorer == scorer))
+        return {
+            "groups": groups,
+            "seen": fingerprints.encode(self.seen),
+            "vector": summed.stored() if summed else None,
+        }
+
+    @classmethod
+    def restore(cls, stored: Mapping[str, Any]) -> "Word":
+        """The groups of `stored`, in its order. They share the vector by their sizes.
+
+        The first takes all the fingerprints.
+        """
+        word, seen = cls(), fingerprints.decode(stored.get("seen", ""))
+        for frame, count, anomaly, frames in stored.get("groups", ()):
+            if count < 1 or frame not in frames:
+                raise ValueError(frame)
+            tally = Tally(int(count), int(anomaly), {f: int(n) for f, n in frames.items()})
+            word.groups[frame] = Group(tally, () if word.groups else seen)
+        if vector := vector_in(stored):
+            parts = vector.split([group.tally.count for group in word.groups.values()])
+            for frame, part in zip(word.groups, parts, strict=True):
+                word.groups[frame] = replace(word.groups[frame], vector=part)
+        return word
+
+    @property
+    def count(self) -> int:
+        return sum(group.tally.count for group in self.groups.values())
+
+
+@dataclass
+class Evidence:
+    """The unseen predicates of some Docs. However they are divided and ordered, it is the same."""
+
+    max_examples: int = DEFAULT_MAX_EXAMPLES
+    words: dict[str, Word] = field(default_factory=dict, repr=False)
+    pooling: Pooling | None = None
+
+    def __post_init__(self) -> None:
+        if self.max_examples < 0:
+            raise InputError(f"max_examples is {self.max_examples}. Give 0 or more.")
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def add(self, doc: "Doc", *, spans_key: str | None = None) -> None:
+        """Count the spans that the component left in a Doc, all but the known ones."""
+        spans = _unseen_spans(doc, spans_key)
+        if not spans:
+            return
+        self._calibrate(doc._.fn_pooling)
+        scorer = scorer_tag(doc._.fn_pooling)
+        sentences = Sentences(doc, doc._.fn_source or "")
+        for span in spans:
+            self.add_occurrence(
+                span.fn_lu,
+                Tally.of(span.fn_candidates, span.fn_anomaly_score),
+                sentences.around(span.fn_offsets),
+                span.fn_neighbours or (),
+                span.fn_definition or "",
+                Vector(scorer, base64.b64decode(span.fn_vector)) if span.fn_vector else None,
+            )
+
+    def add_occurrence(
+        self,
+        lu: str,
+        tally: Tally,
+        example: Example,
+        neighbours: Sequence[Neighbour] = (),
+        definition: str = "",
+        vector: Vector | None = None,
+    ) -> None:
+        frame, probability = next(iter(tally.mean().items()))
+        quality = round(readability(example.text) * (1 + probability) / 2, 4)
+        # Without its folder, a file is the same one from any working directory.
+        file = example.source.replace("\\", "/").rpartition("/")[2]
+        seen = fingerprints.fingerprint(file, example.text, example.offsets[0][0])
+        group = Group(tally, [seen], [(quality, example)], neighbours, vector)
+        self.words.setdefault(lu, Word()).merge(Word({frame: group}, definition), self.max_examples)
+
+    def merge(self, other: "Evidence") -> "Evidence":
+        """Add the other's occurrences to these, and return these."""
+        if other.pooling:
+            self._calibrate(other.pooling)
+        for lu, word in other.words.items():
+            self.words.setdefault(lu, Word()).merge(word, self.max_examples)
+        return self
+
+    def _calibrate(self, given: Pooling) -> None:
+        # DocBin gives tuples for lists.
+        pooling: Pooling = {**given, "confidence": list(given["confidence"])}
+        if self.pooling not in (None, pooling):
+            raise InputError(
+                "These texts were tagged with different models or values of anomaly_recall. "
+                "Tag them all with the same settings."
+            )
+        self.pooling = pooling
+
+
+def best(examples: Iterable[Rated], limit: int) -> list[Rated]:
+    """The best few, with no sentence twice."""
+    distinct: dict[str, Rated] = {}
+    for rated in sorted(examples, key=lambda r: (-r[0], r[1].text, r[1].source, r[1].offsets)):
+        distinct.setdefault(rated[1].text, rated)
+    return list(distinct.values())[:limit]
+
+
+def nearest(neighbours: Iterable[Neighbour]) -> list[Neighbour]:
+    """The few that came nearest to any occurrence."""
+    distinct: dict[tuple[str, str], Neighbour] = {}
+    for neighbour in sorted(neighbours, key=lambda n: (-n["similarity"], n["lu"], n["frame"])):
+        distinct.setdefault((neighbour["lu"], neighbour["frame"]), neighbour)
+    return list(distinct.values())[:_NEIGHBOURS]
+
+
+def _unseen_spans(doc: "Doc", spans_key: str | None) -> list[Any]:
+    """The extensions of each span that is not a known LU."""
+    import spacy
+    from spacy.tokens import Doc
+
+    if not isinstance(doc, Doc):
+        raise InputError(
+            f"Proposals are made from spaCy Docs, not from {type(doc).__name__}. "
+            "Pass nlp.pipe(texts), with the component fnexpand in nlp."
+        )
+    if not Doc.has_extension("fn_pooling"):
+        spacy.blank("en")  # Making any pipeline registers the extensions, by our entry point.
+    spans_key = spans_key or doc._.fn_spans_key
+    if spans_key not in doc.spans:
+        raise InputError(
+            f'A Doc has no spans under "{spans_key}". Run nlp.add_pipe("fnexpand") before tagging.'
+        )
+    if doc.spans[spans_key] and not doc._.fn_pooling:
+        raise InputError("A Doc has lost its scores. Save it with DocBin(store_user_data=True).")
+    extensions = (span._ for span in doc.spans[spans_key])
+    return [span for span in extensions if span.fn_status != "known"]
+
+
+def readability(sentence: str) -> float:
+    """From 0 to 1: high for a whole sentence of ordinary words, neither short nor long."""
+    words = sentence.split()
+    length = min(1, len(words) / _IDEAL_WORDS[0], _IDEAL_WORDS[-1] / len(words))
+    ordinary = _mean(word.strip(".,;:!?\"'“”‘’").isalpha() and not word.isupper() for word in words)
+    bare = sentence.strip("\"'“”‘’)")
+    whole = _mean([True, bare[:1].isupper(), bare.endswith((".", "!", "?"))])
+    return length * whole * (0.2 + 0.8 * ordinary)
+
+
+def _mean(values: Iterable[bool]) -> float:
+    listed = list(values)
+    return sum(listed) / len(listed)

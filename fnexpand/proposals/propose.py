@@ -1,0 +1,92 @@
+"""Proposing: as a list, or into a file that keeps its decisions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from fnexpand.files import StrPath
+from fnexpand.proposals.decisions.drafts import with_drafts
+from fnexpand.proposals.gathering.evidence import Evidence
+from fnexpand.proposals.gathering.gather import with_evidence, with_proposals
+from fnexpand.proposals.names import FrameNames
+from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal, ProposalFile
+from fnexpand.proposals.storage.store import Store
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A file after a run, with how many of its proposals are new and how many have changed."""
+
+    file: ProposalFile
+    added: int
+    updated: int
+
+
+def propose(
+    docs: "Iterable[Doc] | Doc | Evidence",
+    *,
+    min_count: int = 1,
+    max_examples: int = DEFAULT_MAX_EXAMPLES,
+    spans_key: str | None = None,
+    framenet: StrPath | None = None,
+) -> list[Proposal]:
+    """One proposal for each sense of each unseen predicate in tagged Docs, the worthiest first.
+
+    Args:
+        min_count: Leave out the senses with fewer occurrences.
+        max_examples: Sentences kept for each. With 0, the proposals hold none of the text.
+        spans_key: The group of spans, if not the one that the component filled last.
+        framenet: The release whose frames help to choose a gloss; NLTK's 1.7 by default.
+    """
+    from spacy.tokens import Doc
+
+    if isinstance(docs, Evidence):
+        evidence = docs
+    else:
+        evidence = Evidence(max_examples)
+        for doc in [docs] if isinstance(docs, Doc) else docs:
+            evidence.add(doc, spans_key=spans_key)
+    return with_evidence(ProposalFile(), evidence, min_count, framenet)
+
+
+def propose_into(
+    path: StrPath,
+    new: Evidence | Sequence[Proposal],
+    *,
+    min_count: int = 1,
+    framenet: StrPath | None = None,
+    expansion: StrPath | None = None,
+) -> Outcome:
+    """Create a proposal file, or add to one and keep its every proposal, decision, edit and ID.
+
+    Finished proposals, such as a sweep's, are added where the file lacks their word and frame.
+    """
+    before: dict[str, Proposal] = {}
+
+    def add(file: ProposalFile) -> ProposalFile:
+        before.update(file.by_id)
+        return extended(file, new, min_count=min_count, framenet=framenet, expansion=expansion)
+
+    file = Store(path, framenet=framenet, expansion=expansion).update(add, create=True)
+    updated = sum(file.by_id[key] != proposal for key, proposal in before.items())
+    return Outcome(file, len(file.proposals) - len(before), updated)
+
+
+def extended(
+    file: ProposalFile,
+    new: Evidence | Sequence[Proposal],
+    *,
+    min_count: int = 1,
+    framenet: StrPath | None = None,
+    expansion: StrPath | None = None,
+) -> ProposalFile:
+    """What `propose_into` makes of a file, in memory. The draft frames are drawn afresh."""
+    if isinstance(new, Evidence):
+        proposals = with_evidence(file, new, min_count, framenet)
+    else:
+        proposals = with_proposals(file, [p for p in new if p.count >= min_count])
+    frames = FrameNames(framenet=framenet, expansion=expansion)
+    return with_drafts(ProposalFile(proposals, file.frames), frames)

@@ -1,0 +1,1 @@
+"""The proposal file, as JSON Lines and as a spreadsheet."""

@@ -1,0 +1,198 @@
+"""A proposal as a record of a file, and back. Values may be JSON's or a spreadsheet's text."""
+
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, TypeVar, get_args
+
+from fnexpand.documents.limits import MAX_DEFINITION, check_length
+from fnexpand.english.entries import make_entry
+from fnexpand.errors import InputError
+from fnexpand.proposals.gathering.evidence import Word
+from fnexpand.proposals.gathering.examples import ratings
+from fnexpand.proposals.records import Decision, DraftFrame, Proposal
+from fnexpand.records import NO_DEFINITION, Candidate, Example, Neighbour, Status
+
+T = TypeVar("T")
+
+FORMAT_VERSION = 1
+#: In the order of a spreadsheet's columns: first what a reviewer reads and edits.
+FIELDS = (
+    *("lu", "decision", "frame", "definition", "status", "count", "confidence", "anomaly_score"),
+    *("predicted_frame", "draft_frame", "candidates", "neighbours", "examples"),
+    *("id", "format_version", "drafts", "evidence"),
+)
+
+_DECISIONS: dict[str, Decision] = {
+    "": "",
+    **dict.fromkeys(("accept", "accepted", "yes"), "accept"),
+    **dict.fromkeys(("reject", "rejected", "no"), "reject"),
+}
+_INFLATED = re.compile(r"(?!1\.000)[1-9]\.\d{3}|[1-9]\d{1,3}")
+_THOUSANDS = re.compile(r"[.,\s'’](?=\d{3}(?!\d))")
+
+
+def to_record(
+    proposal: Proposal, draft: DraftFrame | None, carried: Sequence[DraftFrame]
+) -> dict[str, Any]:
+    """`draft` is the proposal's own. The record also holds the `carried` ones, with no members."""
+    values = vars(proposal) | {
+        "examples": [vars(example) for example in proposal.examples],
+        "draft_frame": draft.name if draft else None,
+        "format_version": FORMAT_VERSION,
+        "drafts": [
+            {**{k: v for k, v in vars(d).items() if k != "members"}, "member": d is draft}
+            for d in ([draft, *carried] if draft else carried)
+        ],
+    }
+    extra = {key: value for key, value in proposal.extra.items() if key not in FIELDS}
+    return {name: values[name] for name in FIELDS} | extra
+
+
+def from_record(record: Mapping[str, Any]) -> Proposal:
+    """A record needs only `lu`. Its `id` may come back empty, and its frame is not checked."""
+    if (version := _field(record, "format_version", _whole, FORMAT_VERSION)) > FORMAT_VERSION:
+        raise InputError(
+            f"The format version is {version}, and this fnexpand reads {FORMAT_VERSION}. "
+            "Upgrade fnexpand."
+        )
+    evidence: dict[str, Any] = _field(record, "evidence", _evidence, {})
+    lu, frame = text(record, "lu"), text(record, "frame") or None
+    definition = text(record, "definition")
+    check_length(definition, MAX_DEFINITION, "The definition")
+    decision, status = text(record, "decision"), text(record, "status").lower()
+    if decision.lower() not in _DECISIONS:
+        raise InputError(f"{decision[:40]!r} is not a decision. Write accept, reject or nothing.")
+    if status and status not in get_args(Status):
+        raise InputError(f"{status[:40]!r} is not a status. Write assigned or anomalous.")
+    candidates: list[Candidate] = _field(record, "candidates", _candidates, [])
+    return Proposal(
+        id=text(record, "id").lower(),
+        lu=lu if lu == evidence.get("lu") else make_entry(lu).lu,
+        status=status or ("assigned" if frame else "anomalous"),  # type: ignore[arg-type]
+        frame=frame,
+        predicted_frame=text(record, "predicted_frame") or None,
+        confidence=_score(record, "confidence", lambda: candidates[0]["probability"]),
+        anomaly_score=_score(record, "anomaly_score", lambda: _mean_anomaly(evidence)),
+        count=_field(record, "count", _whole, 0),
+        definition=definition or NO_DEFINITION,
+        candidates=candidates,
+        neighbours=_field(record, "neighbours", _neighbours, []),
+        examples=_field(record, "examples", _examples, ()),
+        decision=_DECISIONS[decision.lower()],
+        evidence=evidence,
+        extra={key: value for key, value in record.items() if key not in FIELDS},
+    )
+
+
+def drafts_in(record: Mapping[str, Any]) -> list[tuple[DraftFrame, bool]]:
+    """The record's drafts, without members, and whether it was written as a member of each."""
+    return _field(record, "drafts", _drafts, [])
+
+
+def text(record: Mapping[str, Any], name: str) -> str:
+    return _field(record, name, _string, "").strip()
+
+
+def _field(record: Mapping[str, Any], name: str, parse: Callable[[Any], T], default: T) -> T:
+    value = record.get(name)
+    if value is None or value == "":
+        return default
+    try:
+        return parse(value)
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        raise InputError(
+            f"The field {name} cannot be read: {str(value)[:60]!r}. "
+            "Put back what it held, or leave it empty."
+        ) from None
+
+
+def _score(record: Mapping[str, Any], name: str, recompute: Callable[[], float]) -> float:
+    """Where a full stop separates thousands, a spreadsheet turns 0.9731 into 9731 or 9.731."""
+
+    def parse(value: Any) -> float:
+        return recompute() if _INFLATED.fullmatch(str(value)) else _share(value)
+
+    return _field(record, name, parse, 0.0)
+
+
+def _mean_anomaly(evidence: Mapping[str, Any]) -> float:
+    tallies = [group.tally for group in Word.restore(evidence).groups.values()]
+    return round(sum(tallies[1:], tallies[0]).anomaly_score, 4)
+
+
+def _string(value: Any) -> str:
+    if not isinstance(value, str):
+        raise TypeError
+    return value
+
+
+def _share(value: Any) -> float:
+    """From 0 to 1, so a comma can only be a decimal one."""
+    written = str(value).replace(",", ".")
+    share = round(float(written[:-1]) / 100, 10) if written.endswith("%") else float(written)
+    if not 0 <= share <= 1:
+        raise ValueError
+    return share
+
+
+def _whole(value: Any) -> int:
+    """A whole number, so a mark before three digits can only separate thousands."""
+    number = float(_THOUSANDS.sub("", str(value)).replace(",", "."))
+    if number < 0 or not number.is_integer():
+        raise ValueError
+    return int(number)
+
+
+def _nested(value: Any) -> Any:
+    return json.loads(value) if isinstance(value, str) else value
+
+
+def _candidates(value: Any) -> list[Candidate]:
+    return [
+        {"frame": _string(c["frame"]), "probability": _share(c["probability"])}
+        for c in _nested(value)
+    ]
+
+
+def _neighbours(value: Any) -> list[Neighbour]:
+    return [
+        {"lu": _string(n["lu"]), "frame": _string(n["frame"]), "similarity": float(n["similarity"])}
+        for n in _nested(value)
+    ]
+
+
+def _examples(value: Any) -> tuple[Example, ...]:
+    return tuple(
+        Example(
+            _string(e["text"]),
+            tuple((int(start), int(end)) for start, end in e["offsets"]),
+            _string(e.get("source") or ""),
+        )
+        for e in _nested(value)
+    )
+
+
+def _evidence(value: Any) -> dict[str, Any]:
+    evidence = dict(_nested(value))
+    # A damaged one is reported now, with its row, and not midway through a later run.
+    Word.restore(evidence)
+    ratings(evidence)
+    return evidence
+
+
+def _drafts(value: Any) -> list[tuple[DraftFrame, bool]]:
+    return [
+        (
+            DraftFrame(
+                id=_string(d["id"]),
+                name=_string(d["name"]),
+                definition=_string(d["definition"]),
+                parents=tuple(map(_string, d["parents"])),
+                decision=_DECISIONS[d["decision"]],
+                edited=bool(d["edited"]),
+            ),
+            bool(d["member"]),
+        )
+        for d in _nested(value)
+    ]

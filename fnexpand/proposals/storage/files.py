@@ -1,0 +1,250 @@
+"""Proposal files, as JSON Lines or CSV. Every line of either is one proposal."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fnexpand.documents.limits import MAX_LINE
+from fnexpand.documents.tables import column_name, read_lines, read_table
+from fnexpand.errors import InputError
+from fnexpand.files import StrPath, atomic_write, check_writable
+from fnexpand.proposals.decisions import edits
+from fnexpand.proposals.names import FrameNames, fold
+from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile, proposal_id
+from fnexpand.proposals.storage import sheets
+from fnexpand.proposals.storage.fields import FIELDS, drafts_in, from_record, text, to_record
+
+_REQUIRED = ("lu", "frame")
+#: What a spreadsheet names a file that it saves with tabs. We read these, and never write them.
+_TABBED = (".tsv", ".txt")
+_OUR_HEADER = re.compile(rb"anomaly.score.*predicted.frame|predicted.frame.*anomaly.score", re.I)
+# JSON allows these inside a string, but many readers take them for the end of a line.
+_LINE_ENDS = re.compile("[\x85\u2028\u2029]")
+
+#: A record, after the words that name its place in a message.
+_Placed = tuple[str, Mapping[str, Any]]
+
+
+def read(
+    path: StrPath,
+    *,
+    framenet: StrPath | None = None,
+    expansion: StrPath | None = None,
+    encoding: str = "utf-8",
+) -> ProposalFile:
+    """Read a proposal file. The frames that a user typed are checked against the lexicon."""
+    frames = FrameNames(framenet=framenet, expansion=expansion)
+    proposals: dict[str, Proposal] = {}
+    drafts: dict[str, DraftFrame] = {}
+    members: dict[str, list[str]] = {}
+    places: dict[str, str] = {}
+    moves: dict[str, str] = {}
+    is_table = Path(path).suffix.lower() in _TABBED or _is_csv(path)
+    for place, record in (_rows if is_table else _lines)(Path(path), encoding):
+        with _at(place):
+            proposal = _identified(from_record(record), proposals)
+            proposals[proposal.id], places[proposal.id] = proposal, place
+            written_in = ""
+            for draft, is_member in drafts_in(record):
+                drafts.setdefault(draft.id, draft)
+                if is_member:
+                    members.setdefault(draft.id, []).append(proposal.id)
+                    written_in = draft.name
+            typed = text(record, "draft_frame")
+            if "draft_frame" in record and fold(typed) != fold(written_in):
+                moves[proposal.id] = typed
+
+    file = ProposalFile(
+        list(proposals.values()),
+        [replace(draft, members=tuple(members.get(key, ()))) for key, draft in drafts.items()],
+    )
+    for name in dict.fromkeys(moves.values()):
+        moved = [key for key, typed in moves.items() if typed == name]
+        with _at(places[moved[0]]):
+            file = _moved(file, moved, name, frames)
+    return _with_frames_checked(file, frames, places)
+
+
+def write(path: StrPath, file: ProposalFile) -> None:
+    """Write a file whole or not at all. `Store` is for one that others may be changing."""
+    Writer(path).write(file)
+
+
+class Writer:
+    """Writes one file again and again, and renders only the records that have changed."""
+
+    def __init__(self, path: StrPath) -> None:
+        self._path, self._csv = path, _is_csv(path)
+        self._rendered: dict[str, tuple[object, str]] = {}
+
+    def write(self, file: ProposalFile) -> None:
+        lines = self.render(file)
+        try:
+            with atomic_write(self._path, newline="", errors="backslashreplace") as out:
+                out.writelines(lines)
+        except OSError as error:
+            raise InputError(
+                f"{self._path} cannot be written: {error.strerror}. It is as it was. "
+                "If a spreadsheet has it open, close it there."
+            ) from None
+
+    def render(self, file: ProposalFile) -> list[str]:
+        header = sheets.columns(name for proposal in file.proposals for name in proposal.extra)
+        lines = [sheets.header_line(header)] if self._csv else []
+        # Drafts travel in their members' records, and those with none in the first records and
+        # in the last, so that deleting a row loses none.
+        empty = [draft for draft in file.frames if not draft.members]
+        count = len(file.proposals)
+        for number, proposal in enumerate(file.proposals):
+            carried = [d for at in sorted({number, count - 1 - number}) for d in empty[at::count]]
+            parts = proposal, file.draft_of.get(proposal.id), carried
+            earlier, line = self._rendered.get(proposal.id, (None, ""))
+            if earlier != (parts, header):
+                record = to_record(*parts)
+                line = sheets.row_line(record, header) if self._csv else _json_line(record)
+                self._rendered[proposal.id] = (parts, header), line
+            lines.append(line)
+        return lines
+
+
+def is_proposal_file(path: StrPath) -> bool:
+    """Whether a path holds proposals rather than text, which may be JSON Lines too."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".csv", ".jsonl", *_TABBED) or not Path(path).is_file():
+        return False
+    if suffix == ".csv":
+        return True
+    try:
+        if suffix in _TABBED:
+            with open(path, "rb") as table:
+                return bool(_OUR_HEADER.search(table.read(4096).replace(b"\0", b"")))
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            first = next(filter(str.strip, iter(lambda: file.readline(MAX_LINE), "")), "")
+        record = _json_record(first)
+    except (InputError, OSError):
+        return False
+    return "text" not in record and all(name in record for name in _REQUIRED)
+
+
+def check_destination(
+    path: StrPath, *, framenet: StrPath | None = None, expansion: StrPath | None = None
+) -> None:
+    """Refuse, before any long work, a path that proposals could not be added to."""
+    _is_csv(path)
+    if Path(path).exists():
+        read(path, framenet=framenet, expansion=expansion)
+    elif not Path(path).parent.is_dir():
+        raise InputError(f"The folder {Path(path).parent} does not exist. Create it first.")
+    check_writable(Path(path).resolve().parent)
+
+
+def _is_csv(path: StrPath) -> bool:
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".csv", ".jsonl"):
+        raise InputError(f"{path} is not named as a proposal file. End it in .jsonl or .csv.")
+    return suffix == ".csv"
+
+
+def _is_blank(path: Path) -> bool:
+    """A run that proposes nothing leaves JSON Lines without a line."""
+    return path.is_file() and path.stat().st_size == 0
+
+
+def _rows(path: Path, encoding: str) -> Iterator[_Placed]:
+    for row in [] if _is_blank(path) else read_table(path, required=_REQUIRED, encoding=encoding):
+        yield f"{path}, row {row.number}", sheets.row_record(row.cells)
+
+
+def _lines(path: Path, encoding: str) -> Iterator[_Placed]:
+    for number, line in enumerate(
+        [] if _is_blank(path) else read_lines(path, encoding=encoding), 1
+    ):
+        if line.strip():
+            with _at(place := f"{path}, line {number}"):
+                record = _json_record(line)
+                if missing := [name for name in _REQUIRED if name not in record]:
+                    raise InputError(
+                        f"The record has no field {missing[0]}, so it is not a proposal. "
+                        "Give a file that `fnexpand propose` wrote."
+                    )
+            yield place, record
+
+
+def _json_record(line: str) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict):
+        raise InputError("This is not a JSON object. Put each proposal on one line of its own.")
+    return {(n if (n := column_name(k)) in FIELDS else k): value for k, value in record.items()}
+
+
+def _json_line(record: Mapping[str, Any]) -> str:
+    line = json.dumps(record, ensure_ascii=False)
+    return _LINE_ENDS.sub(lambda match: f"\\u{ord(match[0]):04x}", line) + "\n"
+
+
+@contextmanager
+def _at(place: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def _identified(proposal: Proposal, earlier: Mapping[str, Proposal]) -> Proposal:
+    """A row that the user added gets an ID. So does a copied one, which must not count twice."""
+    if proposal.id and proposal.id not in earlier:
+        return proposal
+    copied = proposal.id or any(p.evidence == proposal.evidence for p in earlier.values())
+    evidence = {} if copied else proposal.evidence
+    return replace(
+        proposal, id=proposal_id(proposal.lu, proposal.frame, earlier), evidence=evidence
+    )
+
+
+def _moved(
+    file: ProposalFile, members: Sequence[str], name: str, frames: FrameNames
+) -> ProposalFile:
+    """Follow a name typed under `draft_frame`. A new one makes a draft, or renames a whole one."""
+    draft = next((draft.id for draft in file.frames if fold(draft.name) == fold(name)), None)
+    typed = {p.id: p for p in map(file.by_id.__getitem__, members) if p.frame != p.predicted_frame}
+    old = file.draft_of.get(members[0])
+    if name and not draft and old and set(old.members) == set(members):
+        file = edits.rename_draft(file, old.id, name, frames)
+    elif name and not draft:
+        file = edits.create_frame(file, name, frames, members=members)
+    else:
+        file = edits.move(file, members, draft)
+    # A frame that the user typed as well still wins.
+    kept = {key: proposal for key, proposal in typed.items() if proposal.frame}
+    return ProposalFile([kept.get(p.id, p) for p in file.proposals], file.frames)
+
+
+def _with_frames_checked(
+    file: ProposalFile, frames: FrameNames, places: Mapping[str, str]
+) -> ProposalFile:
+    """Every wrong name is reported at once, so that one visit to the spreadsheet mends them."""
+    drafts = [draft.name for draft in file.frames]
+    proposals, typed = [], set()
+    faults: list[str] = []
+    for proposal in file.proposals:
+        offered = {None, proposal.predicted_frame, *(c["frame"] for c in proposal.candidates)}
+        if proposal.frame not in offered and len(faults) < 10:
+            try:
+                proposal = replace(
+                    proposal, frame=frames.find_lexical(proposal.frame or "", drafts)
+                )
+                typed.add(proposal.frame)
+            except InputError as error:
+                faults.append(f"{places[proposal.id]}: {error}")
+        proposals.append(proposal)
+    if faults:
+        raise InputError("\n".join(faults))
+    pinned = [replace(d, edited=True) if d.name in typed else d for d in file.frames]
+    return ProposalFile(proposals, pinned)

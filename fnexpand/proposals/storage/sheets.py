@@ -1,0 +1,84 @@
+"""Records as the rows of a spreadsheet: text that stays text, in cells that Excel can hold."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from fnexpand.errors import InputError
+from fnexpand.proposals.storage.fields import FIELDS
+
+#: The first example with its target in brackets, for the reviewer's eye. It is never read back.
+PREVIEW = "preview"
+#: Excel's limit, in UTF-16 units.
+CELL_LIMIT = 32_767
+
+# Where lists are separated by semicolons, a cell may also start after one, or after a line's end.
+_CELL_START = r"(^|[;\t\r\n])"
+_FORMULA = r"""(?=['"\s]{0,20}[-=+@＝＋－＠])"""
+_UNGUARDED = re.compile(_CELL_START + _FORMULA)
+_GUARDED = re.compile(f"{_CELL_START}'{_FORMULA}")
+_NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
+_CONTROL = re.compile(r"[\s\x00-\x1f]+")
+
+
+def columns(extra: Iterable[str]) -> list[str]:
+    """The header, with the user's own columns ahead of those that only programs read."""
+    own = [name for name in dict.fromkeys(extra) if name not in (*FIELDS, PREVIEW)]
+    preview, programs = FIELDS.index("status"), FIELDS.index("candidates")
+    return [*FIELDS[:preview], PREVIEW, *FIELDS[preview:programs], *own, *FIELDS[programs:]]
+
+
+def header_line(header: Sequence[str]) -> str:
+    return "\ufeff" + _line(map(_cell, header))
+
+
+def row_line(record: Mapping[str, Any], header: Sequence[str]) -> str:
+    """The examples that do not fit in one cell are left out, the worst first."""
+    examples = list(record["examples"])
+    cells = {name: _cell(record.get(name)) for name in header}
+    while _too_long(cells["examples"]):
+        del examples[len(examples) * 9 // 10 :]
+        cells["examples"] = _cell(examples)
+    cells[PREVIEW] = _cell(_preview(examples[0])) if examples else ""
+    for name, cell in cells.items():
+        if _too_long(cell):
+            raise InputError(
+                f"The {name} of {record['lu']} is too long for a spreadsheet's cell. "
+                "Shorten it, or use a .jsonl file."
+            )
+    return _line(cells.values())
+
+
+def row_record(cells: Mapping[str, str]) -> dict[str, str]:
+    return {_plain(name): _plain(cell) for name, cell in cells.items() if name != PREVIEW}
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return ""
+    cell = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return cell if _NEGATIVE_NUMBER.fullmatch(cell) else _UNGUARDED.sub(r"\1'", cell)
+
+
+def _plain(cell: str) -> str:
+    return _GUARDED.sub(r"\1", cell) if "'" in cell else cell
+
+
+def _too_long(cell: str) -> bool:
+    return len(cell.encode("utf-16-le", "backslashreplace")) > 2 * CELL_LIMIT
+
+
+def _preview(example: Mapping[str, Any]) -> str:
+    text: str = example["text"]
+    for start, end in sorted(example["offsets"], reverse=True):
+        text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
+    return _CONTROL.sub(" ", text).strip()
+
+
+def _line(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line).writerow(cells)
+    return line.getvalue()

@@ -1,0 +1,1 @@
+"""The reproductions of two papers, which the product does not need."""

@@ -1,0 +1,1 @@
+"""What every scorer shares: the protocol, recipes, calibration, pooling and the folder."""

@@ -1,0 +1,140 @@
+"""A model's folder of safetensors and JSON, whatever its recipe."""
+
+import json
+import zlib
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, fields
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+import torch
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from fnexpand.arrays import STEPS
+from fnexpand.errors import InputError, ModelError
+from fnexpand.files import StrPath, atomic_folder
+from fnexpand.scoring.calibration import Calibration
+from fnexpand.scoring.ranker.recipe import RECIPES
+
+T = TypeVar("T")
+
+FORMAT_VERSION = 1
+SETTINGS, LEXICON, WEIGHTS = "model.json", "lexicon.json", "weights.safetensors"
+
+
+@dataclass(frozen=True)
+class Stored:
+    """What a folder holds. The keys of `lexicon` and `arrays` are `table.column`."""
+
+    release: str
+    recipe: dict[str, Any]
+    calibration: Calibration
+    lexicon: dict[str, Any]
+    arrays: dict[str, np.ndarray]
+
+    def put(self, name: str, table: Any) -> None:
+        """Add a dataclass of columns."""
+        for key, column in vars(table).items():
+            if column.dtype == object:
+                self.lexicon[f"{name}.{key}"] = column.tolist()
+            else:
+                self.arrays[f"{name}.{key}"] = _packed(column)
+
+    def table(self, name: str, kind: Any) -> Any:
+        keys = [f"{name}.{field.name}" for field in fields(kind)]
+        names = {key: np.array(self.lexicon[key], object) for key in keys if key in self.lexicon}
+        return kind(*((self.arrays | names)[key] for key in keys))
+
+    def fill(self, name: str, network: torch.nn.Module) -> None:
+        state = {k: torch.from_numpy(self.arrays[f"{name}.{k}"]) for k in network.state_dict()}
+        network.requires_grad_(False).load_state_dict(state)
+
+
+def model_folder(model: StrPath) -> Path:
+    """The folder of a shipped scorer by its name, or else the given folder."""
+    folder = Path(str(files("fnexpand_resources") / model) if model in RECIPES else model)
+    if not (folder / SETTINGS).is_file():
+        raise ModelError(
+            f"{model} is not a scorer: there is no {folder / SETTINGS}. "
+            f"Give {', '.join(RECIPES)} or a folder from `fnexpand train`."
+        )
+    return folder
+
+
+def check_destination(folder: Path, *, force: bool) -> None:
+    """Only an earlier model, with nothing else in its folder, may be replaced."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. Give a new folder for the scorer.")
+    names = {entry.name for entry in folder.iterdir()} if folder.exists() else set()
+    if names - {SETTINGS, LEXICON, WEIGHTS}:
+        raise InputError(
+            f"{folder} holds files that are not a scorer's. Give a new or empty folder."
+        )
+    if names and not force:
+        raise InputError(f"{folder} already holds a scorer. Add --force to replace it.")
+
+
+def write_folder(stored: Stored, folder: Path) -> None:
+    contents = {
+        WEIGHTS: save({key: np.array(array, order="C") for key, array in stored.arrays.items()}),
+        LEXICON: json.dumps(stored.lexicon, separators=(",", ":")).encode(),
+    }
+    settings = {
+        "format_version": FORMAT_VERSION,
+        "framenet_release": stored.release,
+        "recipe": stored.recipe,
+        "checksums": {name: zlib.crc32(content) for name, content in contents.items()},
+        "calibration": asdict(stored.calibration),
+    }
+    with atomic_folder(folder) as new:
+        for name, content in contents.items():
+            (new / name).write_bytes(content)
+        (new / SETTINGS).write_text(json.dumps(settings, indent=1) + "\n", encoding="utf-8")
+
+
+def read_folder(folder: Path, build: Callable[[Stored], T]) -> T:
+    """The model that `build` makes of the folder's contents."""
+    try:
+        with torch.random.fork_rng(devices=[]):
+            return build(_read(folder))
+    except (OSError, ValueError, LookupError, TypeError, RuntimeError, SafetensorError) as error:
+        cause = f"{SETTINGS} lacks {error}" if isinstance(error, KeyError) else error
+        raise ModelError(
+            f"The scorer in {folder} is damaged ({cause}). "
+            "Copy it again, reinstall fnexpand if it came with that, or run `fnexpand train`."
+        ) from None
+
+
+def _read(folder: Path) -> Stored:
+    settings = json.loads((folder / SETTINGS).read_bytes())
+    if settings["format_version"] != FORMAT_VERSION:
+        raise ModelError(
+            f"The scorer in {folder} has format version {settings['format_version']}, and this "
+            f"fnexpand reads version {FORMAT_VERSION}. Upgrade fnexpand."
+        )
+    contents = {name: (folder / name).read_bytes() for name in (WEIGHTS, LEXICON)}
+    for name, content in contents.items():
+        if zlib.crc32(content) != settings["checksums"][name]:
+            raise ValueError(f"{name} is not as it was written")
+    return Stored(
+        settings["framenet_release"],
+        settings["recipe"],
+        Calibration(**settings["calibration"]),
+        json.loads(contents[LEXICON]),
+        {key: _unpacked(array) for key, array in load(contents[WEIGHTS]).items()},
+    )
+
+
+def _packed(column: np.ndarray) -> np.ndarray:
+    """A column that lies on the grid, as a byte for each number."""
+    if column.dtype.kind != "f":
+        return column
+    steps = (column * STEPS).astype(np.int8)
+    return steps if np.array_equal(steps / STEPS, column) else column
+
+
+def _unpacked(array: np.ndarray) -> np.ndarray:
+    return array * np.float32(1 / STEPS) if array.dtype == np.int8 else array

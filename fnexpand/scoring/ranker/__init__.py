@@ -1,0 +1,1 @@
+"""The default scorer, which ranks frames by SDEC-AD and by other features."""

@@ -1,0 +1,159 @@
+"""The views of an entry: its word, its definition, its sentences and its senses in WordNet."""
+
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from fnexpand.arrays import Floats
+from fnexpand.encoders.transformer import Encoder
+from fnexpand.english.stems import related_names
+from fnexpand.lexicon.names import lemma
+from fnexpand.lexicon.wordnet import Sense, WordNet, load_wordnet
+from fnexpand.records import PARTS_OF_SPEECH, Entry
+from fnexpand.scoring.ranker.recipe import RankerRecipe
+from fnexpand.scoring.training_set import Labelled, TrainingSet
+
+MOST_SENSES = 8
+
+
+@dataclass(frozen=True)
+class Views:
+    """Encoder vectors, one a row. A view that is missing has no rows.
+
+    The senses are `borrowed` when they are those of a related name.
+    """
+
+    entry: Entry
+    word: Floats
+    definition: Floats
+    contexts: Floats
+    glosses: Floats
+    senses: tuple[Sense, ...]
+    borrowed: bool
+
+    @property
+    def kind(self) -> str:
+        return "entry" if len(self.definition) else "sentence" if len(self.contexts) else "word"
+
+    def only(self, *, definition: bool, examples: slice, wordnet: bool = True) -> "Views":
+        """The views that a poorer entry for the same word would have."""
+        entry = self.entry
+        return replace(
+            self,
+            entry=Entry(entry.lu, entry.definition if definition else "", entry.examples[examples]),
+            definition=self.definition[: int(definition)],
+            contexts=self.contexts[examples],
+            glosses=self.glosses if wordnet else self.glosses[:0],
+            senses=self.senses if wordnet else (),
+            borrowed=self.borrowed and wordnet,
+        )
+
+
+class EntryEncoder:
+    """A recipe's two encoders."""
+
+    def __init__(self, recipe: RankerRecipe, *, device: str = "cpu", cache: bool = False) -> None:
+        self.context = Encoder(recipe.context_encoder, device=device, cache=cache)
+        self.text = Encoder(recipe.text_encoder, device=device, cache=cache)
+
+    def views(self, entries: Sequence[Entry]) -> list[Views]:
+        wordnet = load_wordnet()
+        found = {name: _senses(wordnet, name) for name in {entry.lu for entry in entries}}
+        texts = [
+            some
+            for entry in entries
+            for some in (
+                [lemma(entry.lu)],
+                [f"{lemma(entry.lu)}: {entry.definition}"] if entry.definition else [],
+                [gloss_text(sense) for sense in found[entry.lu][0]],
+            )
+        ]
+        vectors = _regroup(self.text.texts([text for some in texts for text in some]), texts)
+        examples = [entry.examples for entry in entries]
+        contexts = _regroup(self.context.targets([e for some in examples for e in some]), examples)
+        return [
+            Views(entry, word, definition, context, glosses, *found[entry.lu])
+            for entry, word, definition, glosses, context in zip(
+                entries, vectors[::3], vectors[1::3], vectors[2::3], contexts, strict=True
+            )
+        ]
+
+
+def thinned(views: Sequence[Views], copies: int) -> list[Views]:
+    """Copies with views dropped at random, so that one model serves every kind of entry."""
+    random = np.random.default_rng(0)
+    kept = (random.random((copies * len(views), 3)) < (0.4, 0.85, 0.85)).tolist()
+    poorer = []
+    for view, (definition, sentence, wordnet) in zip([*views] * copies, kept, strict=True):
+        first = random.integers(len(view.contexts) or 1)
+        examples = slice(first, first + sentence)
+        poorer.append(view.only(definition=definition, examples=examples, wordnet=wordnet))
+    return poorer
+
+
+def gloss_text(sense: Sense) -> str:
+    return f"{', '.join(sense.lemmas[:4])}: {sense.gloss}"
+
+
+def likely_texts(known: Container[str]) -> list[str]:
+    """What running text is likely to ask the text encoder for: unseen words, and their glosses."""
+    wordnet = load_wordnet()
+    names = (name for pos in PARTS_OF_SPEECH for name in wordnet.names(pos) if name not in known)
+    senses = ((name, s) for name in names if " " not in name for s in own_senses(wordnet, name))
+    texts = (text for name, s in senses if not s.proper for text in (lemma(name), gloss_text(s)))
+    return list(dict.fromkeys(texts))
+
+
+def own_senses(wordnet: WordNet, name: str) -> tuple[Sense, ...]:
+    """The name's most frequent senses. Proper names count only where there is nothing else."""
+    senses = wordnet.senses(name)
+    return tuple([sense for sense in senses if not sense.proper] or senses)[:MOST_SENSES]
+
+
+def _senses(wordnet: WordNet, name: str) -> tuple[tuple[Sense, ...], bool]:
+    for number, other in enumerate(related_names(wordnet, name)):
+        if other in wordnet:
+            return own_senses(wordnet, other), number > 0
+    return (), False
+
+
+def _regroup(vectors: Floats, groups: Sequence[Sequence[object]]) -> list[Floats]:
+    return np.split(vectors, np.cumsum([len(group) for group in groups], dtype=int))[:-1]
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """The vectors of a lexicon, which serve any part of it too. Units go by their IDs.
+
+    A unit's `usage` has its uses in the full text, and then its exemplars from elsewhere.
+    """
+
+    views: dict[int, Views]
+    usage: dict[int, Views]
+    definitions: dict[str, Floats]
+
+    @classmethod
+    def of(cls, lexicon: TrainingSet, encoder: EntryEncoder) -> "Encoded":
+        units = lexicon.units
+        views = encoder.views([u.entry for u in units])
+        uses = iter(encoder.context.targets([use for u in units for use in u.uses]))
+        usage = [
+            _usage(u, v, [next(uses) for _ in u.uses]) for u, v in zip(units, views, strict=True)
+        ]
+        texts = [f"{name.replace('_', ' ')}: {text}" for name, text in lexicon.definitions.items()]
+        return cls(
+            {u.id: view for u, view in zip(units, views, strict=True)},
+            {u.id: view for u, view in zip(units, usage, strict=True)},
+            dict(zip(lexicon.definitions, encoder.text.texts(texts), strict=True)),
+        )
+
+
+def _usage(labelled: Labelled, views: Views, uses: list[Floats]) -> Views:
+    examples = labelled.entry.examples
+    others = [number for number, example in enumerate(examples) if not example.source]
+    return replace(
+        views,
+        entry=replace(labelled.entry, examples=(*labelled.uses, *(examples[n] for n in others))),
+        contexts=np.array([*uses, *views.contexts[others]], np.float32),
+    )

@@ -1,1 +1,0 @@
-"""Reading documents and entries, and finding the predicates in a parsed text."""

@@ -1,0 +1,1 @@
+"""Fitting and calibrating scorers. Tagging imports none of this."""

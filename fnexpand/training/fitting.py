@@ -1,0 +1,34 @@
+"""The loop that fits small networks, and the names under which unfinished training is kept."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor, nn
+
+from fnexpand.files import progress
+
+_LEARNING_RATE = 6e-3
+_BATCH = 128
+
+
+def optimise(
+    network: nn.Module,
+    loss: Callable[[Tensor], Tensor],
+    rows: int,
+    *,
+    epochs: int,
+    decay: float,
+    description: str,
+) -> None:
+    """Lower `loss`, which is given a batch of row numbers. `decay` is that of the weights."""
+    batches = [batch for _ in range(epochs) for batch in torch.randperm(rows).split(_BATCH)]
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=decay, fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, _LEARNING_RATE, total_steps=max(len(batches), 20), pct_start=0.1
+    )
+    for batch in progress(batches, description):
+        optimiser.zero_grad()
+        loss(batch).backward()
+        optimiser.step()
+        schedule.step()
+    network.requires_grad_(False)

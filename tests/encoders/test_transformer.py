@@ -1,0 +1,109 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+from fnexpand import Example, InputError
+from fnexpand.arrays import l2_normalise
+from fnexpand.encoders.runtime import check_device, open_runtime
+from fnexpand.encoders.transformer import Encoder
+from fnexpand.lexicon.locate import cache_folder
+from fnexpand.scorers import load_recipe
+from fnexpand.scoring.ranker.recipe import RECIPES
+
+SPEC = RECIPES["fast"].context_encoder
+SENTENCE = "The old miner ambled down to the river bank."
+EXAMPLES = [Example(SENTENCE, ((14, 20),)), Example("We gave it up.", ((3, 7), (11, 13)))]
+
+
+@pytest.mark.parametrize(
+    "device",
+    [
+        "cpu",
+        pytest.param(
+            "cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU")
+        ),
+    ],
+)
+def test_int8_agrees_with_the_batched_path_in_torch(device):
+    exact = Encoder(replace(SPEC, int8="none"), device=device).targets(EXAMPLES)
+    assert (l2_normalise(exact) * l2_normalise(Encoder(SPEC).targets(EXAMPLES))).sum(1).min() > 0.97
+
+
+def test_a_sentence_is_encoded_once_for_all_of_its_targets():
+    encoder, calls = Encoder(SPEC), []
+    runtime = encoder.runtime
+    encoder.runtime = lambda sequences: calls.extend(sequences) or runtime(sequences)
+    vectors = encoder.targets([EXAMPLES[0], Example(SENTENCE, ((39, 43),))])
+    assert len(calls) == 1
+    np.testing.assert_array_equal(vectors[0], encoder.targets(EXAMPLES[:1])[0])
+
+
+def test_a_target_deep_in_a_long_sentence_is_found():
+    def vector(before, word):
+        start = len(before)
+        return Encoder(SPEC).targets(
+            [Example(f"{before}{word} away", ((start, start + len(word)),))]
+        )
+
+    far, near, other = (
+        vector("and so " * 300, "ambled"),
+        vector("and so ", "ambled"),
+        vector("and so ", "oxygen"),
+    )
+    target = slice(far.shape[1] // 2)
+    far, near, other = (l2_normalise(v[0, target]) for v in (far, near, other))
+    assert far @ near > far @ other + 0.2
+
+
+def test_a_copied_cache_answers_for_its_texts_and_no_others(tmp_path, monkeypatch):
+    spec = RECIPES["fast"].text_encoder
+    wanted = Encoder(spec).texts(["amble"])
+    Encoder(spec).copy_texts(["amble"], tmp_path)
+    monkeypatch.setenv("FNEXPAND_CACHE", str(tmp_path))
+    copy = Encoder(spec)
+    copy.runtime = lambda _: pytest.fail("encoded")
+    np.testing.assert_array_equal(copy.texts(["amble"]), wanted)
+    with pytest.raises(pytest.fail.Exception, match="encoded"):
+        copy.texts(["snarf"])
+
+
+def test_onnx_runtime_gathers_no_telemetry(tmp_path):
+    open_runtime(SPEC, "cpu")
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_"))}
+    script = "from fnexpand.encoders import runtime; from fnexpand.scoring.ranker import recipe; "
+    script += "runtime.open_runtime(recipe.RECIPES['fast'].context_encoder, 'cpu')([[101, 102]])"
+    places = {"HOME": str(tmp_path), "FNEXPAND_CACHE": str(cache_folder())}
+    subprocess.run([sys.executable, "-c", script], env=inherited | places, check=True)
+    # Its events would wait in a database under the home folder.
+    assert not list(tmp_path.rglob("*onnxruntime*"))
+
+
+def test_an_unknown_device_is_refused():
+    with pytest.raises(InputError, match="cpu, cuda"):
+        check_device("gpu")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ('{"epochs": 3}', "`epochs` is not one of"),
+        ('{"folds": 11}', "from 2 to 10"),
+        ('{"width": "wide"}', "whole number"),
+        ('{"text_encoder": {"name": "x", "layers": []}}', "`layers`"),
+        ("folds: 3", "not a recipe"),
+    ],
+)
+def test_a_wrong_recipe_is_explained(tmp_path, content, message):
+    (tmp_path / "recipe.json").write_text(content)
+    with pytest.raises(InputError, match=message):
+        load_recipe(tmp_path / "recipe.json")
+
+
+def test_a_recipe_file_changes_its_base(tmp_path):
+    (tmp_path / "recipe.json").write_text('{"base": "accurate", "folds": 4}', encoding="utf-8-sig")
+    assert load_recipe(str(tmp_path / "recipe.json")) == replace(RECIPES["accurate"], folds=4)
