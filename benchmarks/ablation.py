@@ -17,7 +17,7 @@ from sklearn.metrics import roc_auc_score
 from fnexpand.cli.output import print_records
 from fnexpand.lexicon.locate import framenet_root
 from fnexpand.lexicon.release import Release
-from fnexpand.scorers import load_recipe
+from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.scoring.calibration import KINDS
 from fnexpand.scoring.ranker.features import FeatureExtractor
 from fnexpand.scoring.ranker.recipe import RankerRecipe
@@ -31,6 +31,7 @@ from fnexpand.training.examples import (
     build_examples,
     train_ranker,
 )
+from fnexpand.training.recipes import load_recipe
 from fnexpand.training.splits import Split, split
 
 # These kinds blend the views, so they go wherever a view does.
@@ -58,7 +59,7 @@ ROWS = {
 def main(name: str) -> None:
     recipe = load_recipe(name)
     lexicon = read_training_set(Release(framenet_root()), exemplars=recipe.exemplars)
-    held, encoded = split(lexicon, 0), training.encode(lexicon, recipe, "cpu")
+    held, encoded = split(lexicon, 0), training.encode(lexicon, recipe, load_wordnet(), "cpu")
     with tempfile.TemporaryDirectory() as folder:
         teaching, _ = training.inner_examples(held.training, encoded, recipe, Path(folder), "cpu")
     test, kinds = questions(held, encoded, recipe)
@@ -82,7 +83,7 @@ def main(name: str) -> None:
         context_encoder=replace(recipe.context_encoder, int8="none"),
         text_encoder=replace(recipe.text_encoder, int8="none"),
     )
-    test, _ = questions(held, training.encode(lexicon, exact, "cpu"), exact)
+    test, _ = questions(held, training.encode(lexicon, exact, load_wordnet(), "cpu"), exact)
     record = measure("everything, in fp32", test, *answer(rankers["everything"], test))
     print_records([record], "table", list(record))
 
@@ -92,7 +93,7 @@ def questions(
 ) -> tuple[RankingExamples, Sequence[list[str]]]:
     """The evidence for the split's queries, and the kind of each of its columns."""
     core = training.fit_core(held.training, encoded, recipe, "cpu")
-    extractor = FeatureExtractor(core.memory, core.sdec)
+    extractor = FeatureExtractor(core.memory, core.sdec, encoded.wordnet)
     one = [encoded.views[held.normal[0].id]]
     kinds = extractor(one, core.space.place(one), [()]).kinds
     return build_examples(held, encoded, core.space, core.memory, extractor, sentences=4), kinds

@@ -13,8 +13,9 @@ import spacy
 from fnexpand.corpus import read_nltk
 from fnexpand.documents.passages import Passage
 from fnexpand.documents.tidying import PlainText
-from fnexpand.english.finder.predicates import PredicateFinder, known_names
+from fnexpand.english.finder.predicates import PredicateFinder
 from fnexpand.english.vocabulary import EnglishVocabulary
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.wordnet import load_wordnet
 
 CORPORA = ("webtext", "abc", "brown")
@@ -35,7 +36,7 @@ def random_passages(corpus: Any, rng: random.Random) -> Iterator[Passage]:
 def draw(rng: random.Random) -> Iterator[tuple[str, str, int, int, str, str]]:
     """One occurrence from each passage, and no name twice. Offsets count from the file's start."""
     nlp = spacy.load("en_core_web_sm", exclude=["ner"])
-    finder = PredicateFinder(known_names())
+    finder = PredicateFinder(Lexicon().names)
     drawn: set[str] = set()
     for name in CORPORA:
         passages = random_passages(getattr(nltk.corpus, name), rng)

@@ -1,5 +1,6 @@
-"""Writing a file or a folder whole or not at all, and showing the progress of long work."""
+"""Writing a file or a folder whole or not at all, hashing files, and showing progress."""
 
+import hashlib
 import os
 import secrets
 import shutil
@@ -8,6 +9,7 @@ import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
@@ -96,6 +98,24 @@ def copy_contents(source: Path, target: Path) -> None:
     for entry in source.iterdir():
         copy = copy_contents if entry.is_dir() else shutil.copyfile
         copy(entry, target / entry.name)
+
+
+def content_hash(folder: Path, *patterns: str) -> str:
+    """A hash of the matching files, which is the same for any copy of the folder."""
+    digest = hashlib.sha256()
+    for file in sorted({file for pattern in patterns for file in folder.glob(pattern)}):
+        status = file.stat()
+        digest.update(_file_hash(file, (status.st_size, status.st_mtime_ns, status.st_ctime_ns)))
+    return digest.hexdigest()[:12]
+
+
+@lru_cache(256)
+def _file_hash(file: Path, stamp: tuple[int, ...]) -> bytes:
+    digest = hashlib.sha256()
+    with file.open("rb") as stream:
+        while block := stream.read(2**20):
+            digest.update(block)
+    return digest.digest()
 
 
 def progress(iterable: Iterable[T], description: str, total: int | None = None) -> Iterator[T]:

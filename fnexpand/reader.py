@@ -16,6 +16,7 @@ from fnexpand.english.glossary import entry_from_fields
 from fnexpand.english.spellings import Spellings
 from fnexpand.errors import InputError, MissingDataError
 from fnexpand.files import StrPath
+from fnexpand.lexicon.lexicon import Folders, Lexicon, listed
 from fnexpand.lexicon.locate import FRAMENET_PACKAGE, framenet_root, nltk_corpus
 from fnexpand.lexicon.manifest import Manifest
 from fnexpand.lexicon.overlay import INDEXES, Additions, OverlayReader, nltk_root
@@ -31,7 +32,7 @@ from fnexpand.records import (
 )
 
 if TYPE_CHECKING:
-    from fnexpand.scorers import AnyScorer
+    from fnexpand.scoring.protocol import Scorer
 
 #: An LU may have hundreds of exemplars, and their mean settles long before that.
 _EMBEDDED_EXEMPLARS = 20
@@ -60,7 +61,7 @@ class ExpandedFramenetReader(OverlayReader):
         self._release = None if root is None else _absolute(root)
         self._listed = fileids if isinstance(fileids, str) else list(fileids)
         self._model, self._device = os.fspath(model), device
-        self._expansion: str | None = None
+        self._expansions: tuple[str, ...] = ()
 
     def embed(self, lu: int | Mapping[str, Any]) -> NDArray[np.float32]:
         """A unit-length vector of an LU, or of the LU of that ID, from its definition and use."""
@@ -68,8 +69,8 @@ class ExpandedFramenetReader(OverlayReader):
             if lu not in self.lu_ids_and_names():
                 raise InputError(f"No LU has the ID {lu!r}. Give an ID, or an LU from lus().")
             return self.embed(self.lu(lu))
-        added = self._additions and lu["ID"] in self._additions.units
-        source = Release(framenet_root(self._expansion if added else self._release))
+        added = self._additions.readers.get(lu["ID"]) if self._additions else None
+        source = Release(Path(str(added.root))) if added else self._lexicon.release
         definition = source.frame(lu["frame"]["name"]).unit_definitions.get(lu["ID"], "")
         examples = tuple(e.example for e in source.exemplars(lu["ID"])[:_EMBEDDED_EXEMPLARS])
         entry = Entry(lu["name"], "" if definition == NO_DEFINITION else definition, examples)
@@ -127,29 +128,27 @@ class ExpandedFramenetReader(OverlayReader):
                 answers.update(zip(batch, assigned, strict=True))
         return [answers[number] for number in range(len(checked))]
 
-    def with_expansion(self, folder: StrPath) -> "ExpandedFramenetReader":
-        """A new reader of the release and an export together. Nothing is copied.
+    def with_expansion(self, folder: Folders, *others: StrPath) -> "ExpandedFramenetReader":
+        """A new reader of this one's lexicon and one or more exports together. Nothing is copied.
 
-        It lists all of the export's LUs and frames; `assign` counts the accepted ones as known.
+        It lists all of their LUs and frames; `assign` counts the accepted ones as known.
         """
-        if self._expansion:
-            raise InputError(
-                f"This reader already has the expansion {self._expansion}. Start from the plain "
-                "reader; to join two expansions, propose into one file and export that."
-            )
-        path = Path(folder).expanduser()
-        manifest = Manifest.read(path, expands=Release(framenet_root(self._release)))
+        paths = [Path(path).expanduser() for path in (*listed(folder), *others)]
+        for path in paths:
+            Manifest.read(path, expands=self._lexicon.release)
         reader = type(self)(self._release, self._listed, model=self._model, device=self._device)
-        reader._expansion = os.fspath(path.resolve())
-        reader._additions = Additions(path, manifest)
+        reader._expansions = self._expansions + listed(path.resolve() for path in paths)
+        reader._additions = Additions(reader._lexicon)
         return reader
 
-    def _scorer(self) -> "AnyScorer":
+    @property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self._release, self._expansions)
+
+    def _scorer(self) -> "Scorer":
         from fnexpand.scorers import load_scorer
 
-        return load_scorer(
-            self._model, framenet=self._release, expansion=self._expansion, device=self._device
-        )
+        return load_scorer(self._model, self._lexicon, device=self._device)
 
     def _respelled(self, entry: Entry) -> Entry:
         known = self._spellings.known_name(entry.lu)
@@ -157,9 +156,7 @@ class ExpandedFramenetReader(OverlayReader):
 
     @cached_property
     def _spellings(self) -> Spellings:
-        from fnexpand.english.finder.predicates import known_names
-
-        return Spellings(known_names(self._release, self._expansion))
+        return Spellings(self._lexicon.names)
 
     def __getattr__(self, name: str) -> Any:
         """NLTK's constructor runs when one of the attributes that it sets is first missed."""
@@ -172,12 +169,12 @@ class ExpandedFramenetReader(OverlayReader):
         """What NLTK has read cannot be pickled, so a copy starts afresh."""
         plain = partial(type(self), model=self._model, device=self._device)
         arguments = (self._release, self._listed)
-        if self._expansion is None:
+        if not self._expansions:
             return plain, arguments
-        return type(self).with_expansion, (plain(*arguments), self._expansion)
+        return type(self).with_expansion, (plain(*arguments), self._expansions)
 
     def __repr__(self) -> str:
-        expansion = f" with {self._expansion!r}" if self._expansion else ""
+        expansion = "".join(f" with {folder!r}" for folder in self._expansions)
         return f"<{type(self).__name__} in {self._release or FRAMENET_PACKAGE!r}{expansion}>"
 
 

@@ -14,6 +14,7 @@ Record = dict[str, Any]
 #: Those that are tagged in text. An entry may have any of FrameNet's.
 PARTS_OF_SPEECH = ("n", "v", "a", "adv")
 DEFAULT_MODEL = "fast"
+SHIPPED_MODELS = (DEFAULT_MODEL, "accurate")
 DEFAULT_SPACY_MODEL = "en_core_web_sm"
 DEFAULT_SPANS_KEY = "fnexpand"
 DEFAULT_BATCH_SIZE = 256
@@ -69,7 +70,12 @@ class Assignment:
     vector: bytes = field(default=b"", repr=False)
 
 
-class Pooling(TypedDict):
+class _Origin(TypedDict, total=False):
+    #: The scorer's identity, which Docs that fnexpand 0.1 tagged lack.
+    scorer: int
+
+
+class Pooling(_Origin):
     """A scorer's calibration for several occurrences of a word, judged together.
 
     It travels with each tagged Doc, so that proposals can be made without the scorer.

@@ -33,7 +33,7 @@ def make_frame_tagger(
     *,
     model: str,
     framenet: str | None,
-    expansion: str | None,
+    expansion: list[str] | str | None,
     spans_key: str,
     include_known: bool,
     new_senses: bool,

@@ -16,18 +16,20 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example as GoldExample
 from spacy.util import minibatch
 
-from fnexpand.english.finder.predicates import Predicate, PredicateFinder, known_names
+from fnexpand.english.finder.predicates import Predicate, PredicateFinder
 from fnexpand.english.glossary import read_entries
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.records import DEFAULT_SPANS_KEY, Assignment, Entry, Example, Pooling
-from fnexpand.scorers import AnyScorer, load_scorer
+from fnexpand.scorers import load_scorer
+from fnexpand.scoring.protocol import Scorer
 from spacy_component import storage
 from spacy_component.settings import Settings
 
 ANOMALOUS = "ANOMALOUS"
 
-_LOADED = ("frame_scorer", "_finder")
+_LOADED = ("frame_scorer", "_finder", "_lexicon")
 _REQUIRED = {
     "POS": "parts of speech (from a tagger and an attribute_ruler, or a morphologizer)",
     "LEMMA": "lemmas (from a lemmatizer)",
@@ -58,15 +60,18 @@ class FrameTagger(Pipe):
         vars(self).update(state)
 
     @cached_property
-    def frame_scorer(self) -> AnyScorer:
-        at = self._located
-        return load_scorer(at.model, framenet=at.framenet, expansion=at.expansion, device=at.device)
+    def frame_scorer(self) -> Scorer:
+        return load_scorer(self._located.model, self._lexicon, device=self._located.device)
+
+    @cached_property
+    def _lexicon(self) -> Lexicon:
+        return Lexicon(self._located.framenet, self._located.expansion)
 
     @cached_property
     def _finder(self) -> PredicateFinder:
         at = self._located
         terms = read_entries(at.terms) if at.terms else []
-        return PredicateFinder(known_names(at.framenet, at.expansion), pos=at.pos, terms=terms)
+        return PredicateFinder(self._lexicon.names, pos=at.pos, terms=terms)
 
     @property
     def labels(self) -> tuple[str, ...]:

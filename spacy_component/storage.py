@@ -1,4 +1,4 @@
-"""A saved component: its settings, with copies of the user's scorer, expansion and glossary."""
+"""A saved component: its settings, with copies of the user's scorer, expansions and glossary."""
 
 import hashlib
 import io
@@ -9,7 +9,6 @@ from collections.abc import Collection
 from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from filelock import FileLock
 
@@ -18,7 +17,7 @@ from fnexpand.files import atomic_write
 from fnexpand.lexicon.locate import cache_folder
 from spacy_component.settings import Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _MANIFEST = "component.json"
 # A whole FrameNet release is too large to carry, so `framenet` stays a path.
@@ -30,7 +29,7 @@ def save(folder: Path, given: Settings, located: Settings, exclude: Collection[s
     folder.mkdir(parents=True, exist_ok=True)
     copies = {}
     for name, path in located.paths().items():
-        if name in _CARRIED and name not in exclude:
+        if _setting(name) in _CARRIED and _setting(name) not in exclude:
             source = Path(path)
             if not source.exists():
                 raise InputError(f"The setting {name} names {path}, which does not exist.")
@@ -56,12 +55,18 @@ def load(
         chosen = {name: value for name, value in asdict(given).items() if value != defaults[name]}
         given = replace(saved, **chosen)
         located = given.anchored()
-    places: dict[str, Any] = {
+    places = {
         name: str(folder.absolute() / copy)
         for name, copy in copies.items()
-        if name not in exclude and (saved is None or getattr(given, name) == getattr(saved, name))
+        if _setting(name) not in exclude
+        and (saved is None or given.paths().get(name) == saved.paths().get(name))
     }
-    return given, replace(located, **places)
+    return given, located.with_paths(places)
+
+
+def _setting(name: str) -> str:
+    """The setting that a key of `Settings.paths` belongs to."""
+    return name.partition("-")[0]
 
 
 def pack(given: Settings, located: Settings, exclude: Collection[str]) -> bytes:
@@ -99,9 +104,9 @@ def _read_manifest(path: Path) -> tuple[Settings | None, dict[str, str]]:
                 f"{path} has format {manifest['format_version']}, and this fnexpand reads "
                 f"{FORMAT_VERSION}. Upgrade fnexpand."
             )
-        copies = {name: manifest["copies"][name] for name in _CARRIED if name in manifest["copies"]}
+        copies = {n: copy for n, copy in manifest["copies"].items() if _setting(n) in _CARRIED}
         return Settings.from_config(manifest["settings"]) if manifest["settings"] else None, copies
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
         raise ModelError(f"{path} is missing or damaged. Save the pipeline again.") from None
 
 

@@ -41,7 +41,7 @@ def assign(
     *,
     model: str,
     framenet: str | None,
-    expansion: str | None,
+    expansion: tuple[str, ...],
     anomaly_recall: float,
     batch_size: int,
     device: str,

@@ -115,9 +115,9 @@ def _paper(
     """A --recipe of the paper's kind is what is measured. One of ours is what stands beside it."""
     from fnexpand.english.glossary import read_entries
     from fnexpand.research.yong_torrent import plots, suite
-    from fnexpand.scorers import load_recipe
     from fnexpand.scoring.ranker.recipe import RECIPES, RankerRecipe
     from fnexpand.scoring.sdec.recipe import PAPER, PaperRecipe
+    from fnexpand.training.recipes import load_recipe
 
     own = read_entries(anomalies) if anomalies else []
     release, given, device = _inputs(**options, encoder=None)
@@ -168,7 +168,7 @@ def _inputs(
     from fnexpand.encoders.runtime import training_device
     from fnexpand.lexicon.locate import framenet_root
     from fnexpand.lexicon.release import Release
-    from fnexpand.scorers import load_recipe
+    from fnexpand.training.recipes import load_recipe
 
     return Release(framenet_root(framenet)), load_recipe(recipe, encoder), training_device(device)
 

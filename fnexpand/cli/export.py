@@ -36,9 +36,10 @@ def export(
     from `fnexpand propose`, with the decisions made in it.
     """
     from fnexpand import writer
+    from fnexpand.lexicon.lexicon import Lexicon
     from fnexpand.proposals.storage import files
 
-    lexicon = {name: options[name] for name in ("framenet", "expansion")}
+    where = {name: options[name] for name in ("framenet", "expansion")}
     # Tagging may take hours, so whatever can be refused is refused first.
     writer.check_destination(output, framenet=options["framenet"], force=force)
     source: AbstractContextManager[ProposalFile]
@@ -48,18 +49,18 @@ def export(
                 "Give texts, or one proposal file alone. `fnexpand propose` adds texts to a file."
             )
         origin = click.get_current_context().get_parameter_source
-        for name in sorted(options.keys() - {"encoding", *lexicon}):
+        for name in sorted(options.keys() - {"encoding", *where}):
             if origin(name) is ParameterSource.COMMANDLINE:
                 flag = name.replace("_", "-")
                 raise click.UsageError(f"--{flag} is for texts. Give it to `fnexpand propose`.")
-        source = nullcontext(files.read(paths[0], encoding=options["encoding"], **lexicon))
+        source = nullcontext(files.read(paths[0], Lexicon(**where), encoding=options["encoding"]))
     elif accepted_only:
         raise click.UsageError("--accepted-only needs a proposal file, from `fnexpand propose`.")
     else:
         source = proposals_from(paths, output, **options)
     with source as proposals:
         summary = writer.export(
-            proposals, output, force=force, merged=merged, accepted_only=accepted_only, **lexicon
+            proposals, output, force=force, merged=merged, accepted_only=accepted_only, **where
         )
         _print(summary)
 

@@ -33,8 +33,9 @@ framenet_option = click.option(
 expansion_option = click.option(
     "--expansion",
     type=click.Path(exists=True, file_okay=False),
+    multiple=True,
     metavar="DIR",
-    help="An earlier export, whose accepted LUs and frames count as known.",
+    help="An earlier export, whose accepted LUs and frames count as known. Repeatable.",
 )
 device_option = click.option(
     "--device", default="cpu", show_default=True, help="Where to run: cpu or cuda."

@@ -9,8 +9,8 @@ from fnexpand.cli.options import proposal_options
 from fnexpand.cli.texts import passages_from, text_options
 
 if TYPE_CHECKING:
+    from fnexpand.lexicon.lexicon import Lexicon
     from fnexpand.proposals.propose import Outcome
-    from fnexpand.proposals.records import Proposal
 
 
 @click.command()
@@ -45,29 +45,31 @@ def propose(
         raise click.UsageError("Give either a PATH or --wordnet.")
     if wordnet and (min_count > 1 or options["scheduler"]):
         raise click.UsageError("--min-count and --scheduler are for texts, not --wordnet.")
+    from fnexpand.lexicon.lexicon import Lexicon
     from fnexpand.proposals.propose import propose_into
     from fnexpand.proposals.storage.files import check_destination
 
-    where = {name: options[name] for name in ("framenet", "expansion")}
-    check_destination(output, **where)
+    lexicon = Lexicon(options["framenet"], options["expansion"])
+    check_destination(output, lexicon)
     if wordnet:
-        _report(output, propose_into(output, _sweep(options), **where))
+        _report(output, _sweep(output, lexicon, options))
         return
     with passages_from(paths, encoding, text_field, output=output) as passages:
         from fnexpand.corpus.runs import gather_evidence
 
         evidence = gather_evidence(passages, **options)
-        _report(output, propose_into(output, evidence, min_count=min_count, **where))
+        _report(output, propose_into(output, evidence, lexicon, min_count=min_count))
 
 
-def _sweep(options: dict[str, Any]) -> list["Proposal"]:
+def _sweep(output: str, lexicon: "Lexicon", options: dict[str, Any]) -> "Outcome":
     from fnexpand.proposals.gathering.sweep import sweep
+    from fnexpand.proposals.propose import propose_into
     from fnexpand.scorers import load_scorer
 
-    where = {name: options[name] for name in ("framenet", "expansion")}
-    scorer = load_scorer(options["model"], device=options["device"], **where)
+    scorer = load_scorer(options["model"], lexicon, device=options["device"])
     names = ("pos", "anomaly_recall", "max_examples", "batch_size")
-    return sweep(scorer, **{name: options[name] for name in names}, **where)
+    found = sweep(scorer, lexicon, **{name: options[name] for name in names})
+    return propose_into(output, found, lexicon, pooling=scorer.pooling())
 
 
 def _report(output: str, outcome: "Outcome") -> None:

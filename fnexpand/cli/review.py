@@ -21,15 +21,16 @@ from fnexpand.cli.options import expansion_option, framenet_option
 @framenet_option
 @expansion_option
 def review(
-    file: str, port: int, no_browser: bool, framenet: str | None, expansion: str | None
+    file: str, port: int, no_browser: bool, framenet: str | None, expansion: tuple[str, ...]
 ) -> None:
     """Accept, correct and reject proposals in the browser.
 
     FILE is a .jsonl or .csv file from `fnexpand propose`. Each decision is saved to it at once.
     """
+    from fnexpand.lexicon.lexicon import Lexicon
     from fnexpand.review.server import create_app, listen
 
-    server = listen(create_app(file, framenet=framenet, expansion=expansion), port)
+    server = listen(create_app(file, Lexicon(framenet, expansion)), port)
     address = f"http://{server.host}:{server.port}/"
     click.echo(f"Reviewing {click.format_filename(file)} at {address}")
     click.echo("Each decision is saved as you make it. Press Ctrl+C to stop.")

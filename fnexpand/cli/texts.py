@@ -71,8 +71,9 @@ def proposals_from(
     """What `propose` would write to a new file. Skipped files are as in `passages_from`."""
     with passages_from(paths, encoding, text_field, output=output) as passages:
         from fnexpand.corpus import propose
+        from fnexpand.lexicon.lexicon import Lexicon
         from fnexpand.proposals.decisions.drafts import with_drafts
         from fnexpand.proposals.names import FrameNames
 
-        frames = FrameNames(framenet=options["framenet"], expansion=options["expansion"])
+        frames = FrameNames(Lexicon(options["framenet"], options["expansion"]))
         yield with_drafts(ProposalFile(propose(passages, **options)), frames)

@@ -55,20 +55,21 @@ def train(
 
     It is safe to interrupt this: the same command then resumes.
     """
-    from fnexpand import scorers
     from fnexpand.encoders.runtime import training_device
     from fnexpand.lexicon.locate import framenet_root
     from fnexpand.lexicon.release import Release
+    from fnexpand.lexicon.wordnet import load_wordnet
     from fnexpand.scoring.folder import check_destination, write_folder
     from fnexpand.scoring.training_set import read_training_set
+    from fnexpand.training import recipes
 
     check_destination(output, force=force)
-    chosen, device = scorers.load_recipe(recipe, encoder), training_device(device)
+    chosen, device = recipes.load_recipe(recipe, encoder), training_device(device)
     release = Release(framenet_root(framenet))
     lexicon = read_training_set(
         release, exemplars=chosen.exemplars, targets=list(release.targets())
     )
-    model = scorers.train(lexicon, chosen, release=release.version, device=device)
+    model = recipes.train(lexicon, chosen, load_wordnet(), release=release.version, device=device)
     write_folder(model.stored(), output)
     click.echo(
         f"Trained on {len(lexicon.units):,} lexical units of {len(lexicon.definitions):,} frames. "

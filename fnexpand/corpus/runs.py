@@ -11,9 +11,10 @@ from fnexpand.documents.passages import Passage
 from fnexpand.documents.reader import DocumentReader
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.gathering.evidence import Evidence
-from fnexpand.proposals.propose import propose as propose_from
-from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal
+from fnexpand.proposals.gathering.gather import with_evidence
+from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal, ProposalFile
 from fnexpand.workers import map_in_order
 
 
@@ -43,7 +44,8 @@ def tag(passages: Iterable[Passage], **options: Any) -> Iterator[dict[str, Any]]
 def propose(passages: Iterable[Passage], *, min_count: int = 1, **options: Any) -> list[Proposal]:
     """The proposals of `fnexpand propose`. `options` are `max_examples` and those of `tag`."""
     evidence = gather_evidence(passages, **options)
-    return propose_from(evidence, min_count=min_count, framenet=options.get("framenet"))
+    lexicon = Lexicon(options.get("framenet"), options.get("expansion"))
+    return with_evidence(ProposalFile(), evidence, min_count, lexicon)
 
 
 def tag_passages(

@@ -3,22 +3,26 @@
 import logging
 import re
 import warnings
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import torch
+from pydantic import Field, StrictBool
 from safetensors import SafetensorError
 from tokenizers import Tokenizer
 
 from fnexpand.errors import InputError, MissingDataError, ModelError
+from fnexpand.files import content_hash
+from fnexpand.validation import no_other_settings
 
 _FILES = ["*.json", "vocab.txt", "merges.txt", "*_Dense/*.safetensors", "model.safetensors"]
+_Layer = Annotated[int, Field(strict=True, ge=0)]
 
 
+@no_other_settings
 @dataclass(frozen=True)
 class EncoderSpec:
     """An encoder by name or folder, and how it is read.
@@ -30,11 +34,15 @@ class EncoderSpec:
     """
 
     name: str
-    layers: tuple[int, ...]
+    layers: Annotated[tuple[_Layer, ...], Field(min_length=1)]
     revision: str = "main"
     int8: Literal["all", "most", "none"] = "none"
-    early: tuple[int, ...] = ()
-    apart: bool = False
+    early: tuple[_Layer, ...] = ()
+    apart: StrictBool = False
+
+    def __post_init__(self) -> None:
+        if max(self.early, default=0) > max(self.layers, default=0):
+            raise InputError("No `early` layer may come after the last of `layers`.")
 
     @classmethod
     def whole(cls, name: str) -> "EncoderSpec":
@@ -44,16 +52,15 @@ class EncoderSpec:
             raise InputError(f"{name} is a file. Give the folder of the encoder, or its name.")
         folder = path.resolve() if path.is_dir() else cls(name, ()).fetch()
         layers = (read_config(folder, name).num_hidden_layers,)
-        if not path.is_dir():
-            return cls(name, layers, folder.name)
-        # A folder that is saved again must not get the vectors of what it held before.
-        stamps = sorted(file.stat().st_mtime_ns for file in folder.rglob("*") if file.is_file())
-        return cls(str(folder), layers, f"{zlib.crc32(repr(stamps).encode()):08x}")
+        return cls(str(folder), layers) if path.is_dir() else cls(name, layers, folder.name)
 
     @property
     def key(self) -> str:
         """A file name that differs whenever the vectors would."""
-        parts = [self.name, self.revision[:12], *map(str, self.layers), self.int8]
+        folder, revision = Path(self.name), self.revision[:12]
+        if folder.is_dir():  # It may have been trained and saved again.
+            revision = content_hash(folder, *_FILES, "*/*.json", "*.safetensors", "*.bin")
+        parts = [self.name, revision, *map(str, self.layers), self.int8]
         parts += [*map(str, self.early), *["apart"] * self.apart]
         return re.sub(r"[^\w.-]", "_", "-".join(parts))
 

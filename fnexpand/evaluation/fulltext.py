@@ -11,6 +11,7 @@ from fnexpand.evaluation.fulltext_split import DEVELOPMENT, TEST
 from fnexpand.evaluation.metrics import share
 from fnexpand.lexicon.names import plain_name
 from fnexpand.lexicon.release import Release, Target
+from fnexpand.lexicon.wordnet import WordNet, load_wordnet
 from fnexpand.records import Entry, Record
 from fnexpand.scoring.ranker.model import RankerModel
 from fnexpand.scoring.ranker.recipe import RankerRecipe
@@ -35,18 +36,23 @@ def run(
     lexicon = read_training_set(
         release, exemplars=recipe.exemplars, targets=targets, withheld=withheld
     )
-    model = train(lexicon, recipe, device=device)
-    records, predictions = identify(model, lexicon, test, device)
+    wordnet = load_wordnet()
+    model = train(lexicon, recipe, wordnet, device=device)
+    records, predictions = identify(model, lexicon, test, wordnet, device)
     known = frozenset(labelled.entry.lu for labelled in lexicon.units)
     found = finder_recall(test, nlp, known)
     records.append(_record("targets found", round(found.share, 4), found.targets, 0.9))
-    return [*records, *new_senses(model, lexicon, test, seed, device)], predictions
+    return [*records, *new_senses(model, lexicon, test, seed, wordnet, device)], predictions
 
 
 def identify(
-    model: RankerModel, lexicon: TrainingSet, targets: Sequence[Target], device: str
+    model: RankerModel,
+    lexicon: TrainingSet,
+    targets: Sequence[Target],
+    wordnet: WordNet,
+    device: str,
 ) -> tuple[list[Record], list[Record]]:
-    scorer, views = _prepared(model, targets, device)
+    scorer, views = _prepared(model, targets, wordnet, device)
     frames = _frames_by_name(lexicon)
     with_lexicon = [a.candidates[0]["frame"] for a in scorer.judge(views)]
     without = [a.candidates[0]["frame"] for a in scorer.judge(views, lexicon=False)]
@@ -76,7 +82,12 @@ def identify(
 
 
 def new_senses(
-    model: RankerModel, lexicon: TrainingSet, targets: Sequence[Target], seed: int, device: str
+    model: RankerModel,
+    lexicon: TrainingSet,
+    targets: Sequence[Target],
+    seed: int,
+    wordnet: WordNet,
+    device: str,
 ) -> Iterator[Record]:
     """One sense of each ambiguous name is hidden from training, and should be reported as new."""
 
@@ -90,7 +101,7 @@ def new_senses(
     }
     rest = lexicon.keep(u for u in lexicon.units if hidden.get(u.entry.lu) != u.frame)
     asked = [target for target in targets if plain_name(target.lu) in hidden]
-    scorer, views = _prepared(refit(model, rest, device), asked, device)
+    scorer, views = _prepared(refit(model, rest, wordnet, device), asked, wordnet, device)
     reported = [answer.status != "known" for answer in scorer.judge(views, new_senses=True)]
     new = [hidden[plain_name(target.lu)] == target.frame for target in asked]
     pairs = list(zip(reported, new, strict=True))
@@ -99,9 +110,9 @@ def new_senses(
 
 
 def _prepared(
-    model: RankerModel, targets: Sequence[Target], device: str
+    model: RankerModel, targets: Sequence[Target], wordnet: WordNet, device: str
 ) -> tuple[RankerScorer, list[Views]]:
-    encoder = EntryEncoder(model.recipe, device=device, cache=True)
+    encoder = EntryEncoder(model.recipe, wordnet, device=device, cache=True)
     entries = [Entry(plain_name(target.lu), "", (target.example,)) for target in targets]
     return RankerScorer(model, encoder), encoder.views(entries)
 

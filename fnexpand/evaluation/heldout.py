@@ -10,11 +10,12 @@ import numpy as np
 
 from fnexpand.files import progress
 from fnexpand.lexicon.release import Release
-from fnexpand.lexicon.wordnet import load_wordnet
+from fnexpand.lexicon.wordnet import WordNet, load_wordnet
 from fnexpand.records import Assignment, Entry
-from fnexpand.scorers import AnyRecipe, AnyScorer, scorer_of, train
 from fnexpand.scoring.pooling import Tally, judge
+from fnexpand.scoring.protocol import Model, Scorer
 from fnexpand.scoring.training_set import Labelled, read_training_set
+from fnexpand.training.recipes import Recipe, train
 from fnexpand.training.splits import Split, split
 
 _NO_WORDNET = "sentence-no-wordnet"
@@ -55,16 +56,19 @@ class Run:
     predictions: list[Prediction]
 
 
-def run(release: Release, recipe: AnyRecipe, seeds: Sequence[int], device: str) -> Iterator[Run]:
-    lexicon = read_training_set(release, exemplars=recipe.exemplars)
+def run(release: Release, recipe: Recipe, seeds: Sequence[int], device: str) -> Iterator[Run]:
+    lexicon, wordnet = read_training_set(release, exemplars=recipe.exemplars), load_wordnet()
     for seed in seeds:
         held = split(lexicon, seed)
-        model = train(held.training, recipe, device=device, known_words=False)
-        yield Run(seed, held, list(predict(scorer_of(model, device, cache=True), held, release)))
+        model = train(held.training, recipe, wordnet, device=device, known_words=False)
+        yield Run(seed, held, list(predict(model, held, release, wordnet, device)))
 
 
-def predict(scorer: AnyScorer, held: Split, release: Release) -> Iterator[Prediction]:
+def predict(
+    model: Model, held: Split, release: Release, wordnet: WordNet, device: str
+) -> Iterator[Prediction]:
     """Queries are whole sentences, those of lowest ID, and take the same path as a user's."""
+    scorer = model.scorer(wordnet, device=device, cache=True)
     queries = [*held.normal, *held.anomalous]
     sentences = [tuple(e.example for e in release.exemplars(q.id)[:3]) for q in queries]
     trained = held.training.definitions
@@ -74,7 +78,7 @@ def predict(scorer: AnyScorer, held: Split, release: Release) -> Iterator[Predic
             {r.parent, r.child} for r in release.relations if query.frame in (r.parent, r.child)
         )
         related = sorted(f for pair in pairs for f in pair if f in trained and f != query.frame)
-        listed = condition != _NO_WORDNET and query.entry.lu in load_wordnet()
+        listed = condition != _NO_WORDNET and query.entry.lu in wordnet
         anomalous = query.frame not in trained
         return Prediction(condition, query.name, query.frame, anomalous, listed, related, answer)
 
@@ -93,7 +97,7 @@ def predict(scorer: AnyScorer, held: Split, release: Release) -> Iterator[Predic
             yield prediction(POOLED, query, _pooled(scorer, query.entry))
 
 
-def _pooled(scorer: AnyScorer, entry: Entry) -> Assignment:
+def _pooled(scorer: Scorer, entry: Entry) -> Assignment:
     answers = scorer.assign([Entry(entry.lu, "", (example,)) for example in entry.examples])
     tally = reduce(add, (Tally.of(a.candidates, a.anomaly_score) for a in answers))
     vectors = [np.frombuffer(answer.vector, np.int8) for answer in answers]

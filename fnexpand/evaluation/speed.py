@@ -127,11 +127,12 @@ def _use(cache: Path) -> None:
 
 def _prepare(model: str, cache: Path, words: int) -> None:
     from fnexpand.encoders.pretrained import EncoderSpec
+    from fnexpand.lexicon.wordnet import load_wordnet
     from fnexpand.scorers import prepare
 
     write_texts(cache.parent, words)
     EncoderSpec(_BERT, (12,)).fetch()
-    prepare(model, copy=cache)
+    prepare(model, load_wordnet(), copy=cache)
 
 
 def _first_answer(settings: Settings | None) -> "Language":

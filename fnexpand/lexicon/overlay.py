@@ -1,4 +1,4 @@
-"""NLTK's reader over a release and an export together, with no file copied or linked."""
+"""NLTK's reader over a release and its exports together, with no file copied or linked."""
 
 import os
 from pathlib import Path
@@ -11,7 +11,8 @@ from nltk.corpus.reader.framenet import AttrDict
 from nltk.corpus.reader.xmldocs import XMLCorpusView
 
 from fnexpand.errors import InputError
-from fnexpand.lexicon.manifest import Manifest
+from fnexpand.lexicon.lexicon import Lexicon
+from fnexpand.lexicon.release import ACCEPTED
 
 #: The files that `nltk.corpus.framenet` lists.
 INDEXES = ("frRelation.xml", "frameIndex.xml", "fulltextIndex.xml", "luIndex.xml", "semTypes.xml")
@@ -33,35 +34,59 @@ def nltk_root(folder: Path) -> str:
 
 
 class Additions:
-    """What an export has and its release lacks, as the XML elements that NLTK's reader handles."""
+    """What exports have and their release lacks, as the XML elements that NLTK's reader handles.
 
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.reader = FramenetCorpusReader(nltk_root(folder), list(INDEXES))
-        self.frames = {frame.name: frame.id for frame in manifest.frames}
-        self.reader._buildluindex()
-        new = set(manifest.units.values())
-        self.units = {number: lu for number, lu in self.reader._lu_idx.items() if number in new}
-        self._extended = {lu.frameName for lu in self.units.values()} - self.frames.keys()
+    Of a unit that several have, an accepted one counts, and else the first.
+    """
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.frames = {frame.name: frame.id for frame in lexicon.new_frames}
+        self.units: dict[int, Any] = {}
+        #: The reader of each new unit by its ID, and of each new frame by its name.
+        self.readers: dict[int | str, Any] = {}
+        found = []
+        for export, manifest in lexicon.manifests.items():
+            reader = FramenetCorpusReader(nltk_root(export.root), list(INDEXES))
+            reader._buildluindex()
+            new = set(manifest.units.values())
+            found += [(lu, reader) for number, lu in reader._lu_idx.items() if number in new]
+            self.readers = {frame.name: reader for frame in manifest.frames} | self.readers
+        self._names: dict[str, dict[str, Any]] = {}
+        for lu, reader in sorted(found, key=lambda pair: pair[0].status != ACCEPTED):
+            names = self._names.setdefault(lu.frameName, {})
+            if lu.ID not in self.units and lu.name not in names:
+                self.units[lu.ID], self.readers[lu.ID], names[lu.name] = lu, reader, reader
 
     def frame(self, name: str) -> Element:
-        return self._parse(f"frame/{name}.xml", "frame")
+        """A new frame, without its units."""
+        frame = _parse(self.readers[name], f"frame/{name}.xml", "frame")
+        frame[:] = [child for child in frame if not child.tag.endswith("lexUnit")]
+        return frame
 
     def units_in(self, frame: str) -> list[Element]:
-        """The new LUs of one of the release's frames."""
-        listed = self.frame(frame).iterfind("{*}lexUnit") if frame in self._extended else ()
-        return [lu for lu in listed if int(lu.attrib["ID"]) in self.units]
+        return [
+            lu
+            for reader in dict.fromkeys(self._names.get(frame, {}).values())
+            for lu in _parse(reader, f"frame/{frame}.xml", "frame").iterfind("{*}lexUnit")
+            if self.readers.get(int(lu.attrib["ID"])) is reader
+        ]
 
     def inheritances(self) -> list[Element]:
         """The relations of the new frames to their parents."""
-        if not self.frames:
-            return []
-        relations = self._parse("frRelation.xml", "frameRelations").iterfind(".//{*}frameRelation")
-        return [relation for relation in relations if relation.get("subFrameName") in self.frames]
+        return [
+            relation
+            for reader in dict.fromkeys(self.readers[name] for name in self.frames)
+            for relation in _parse(reader, "frRelation.xml", "frameRelations").iterfind(
+                ".//{*}frameRelation"
+            )
+            if self.readers.get(relation.attrib["subFrameName"]) is reader
+        ]
 
-    def _parse(self, file: str, root: str) -> Element:
-        with XMLCorpusView(self.reader.abspath(file), root) as view:
-            element: Element = view[0]
-        return element
+
+def _parse(reader: Any, file: str, root: str) -> Element:
+    with XMLCorpusView(reader.abspath(file), root) as view:
+        element: Element = view[0]
+    return element
 
 
 class OverlayReader(FramenetCorpusReader):  # type: ignore[misc]
@@ -109,5 +134,5 @@ class OverlayReader(FramenetCorpusReader):  # type: ignore[misc]
 
     def _lu_file(self, lu: Any, *args: Any) -> Any:
         if self._additions and lu.ID in self._additions.units:
-            return self._additions.reader._lu_file(lu, *args)
+            return self._additions.readers[lu.ID]._lu_file(lu, *args)
         return super()._lu_file(lu, *args)

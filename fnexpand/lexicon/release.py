@@ -15,6 +15,8 @@ from lxml import etree
 from fnexpand.errors import InputError
 from fnexpand.records import Example, Offsets
 
+#: The statuses of an export's own units.
+ACCEPTED, PROPOSED = "Accepted", "Proposed"
 NAMESPACE = "http://framenet.icsi.berkeley.edu"
 _NS = f"{{{NAMESPACE}}}"
 _PREFIXES = {"fn": NAMESPACE}
@@ -35,6 +37,15 @@ class Unit:
 
 
 @dataclass(frozen=True)
+class FrameElement:
+    """`core_type` is Core, Core-Unexpressed, Peripheral or Extra-Thematic."""
+
+    name: str
+    core_type: str
+    definition: str
+
+
+@dataclass(frozen=True)
 class Frame:
     """A frame, with its definition as plain text and its units' definitions by their IDs."""
 
@@ -43,6 +54,7 @@ class Frame:
     definition: str
     lexical: bool
     unit_definitions: dict[int, str]
+    elements: tuple[FrameElement, ...]
 
 
 @dataclass(frozen=True)
@@ -95,6 +107,11 @@ class Release:
         )
         return tuple(sorted((u for u in units if u.status != "Problem"), key=lambda u: u.id))
 
+    @property
+    def reviewed_units(self) -> tuple[Unit, ...]:
+        """Its units, less those that a program proposed and nobody accepted."""
+        return tuple(unit for unit in self.units if unit.status != PROPOSED)
+
     @cached_property
     def frame_names(self) -> tuple[str, ...]:
         frames = self.parse("frameIndex.xml").iter(f"{_NS}frame")
@@ -114,12 +131,11 @@ class Release:
 
     def frame(self, name: str) -> Frame:
         root = self.parse(f"frame/{name}.xml")
-        marked_up = _FRAME_EXAMPLE.sub(" ", root.findtext(f"{_NS}definition", ""))
         types = {kind.get("name") for kind in root.iterfind(f"{_NS}semType")}
         return Frame(
             id=int(root.attrib["ID"]),
             name=name,
-            definition=" ".join(html.unescape(_MARKUP.sub("", marked_up)).split()),
+            definition=_definition(root),
             lexical="Non-Lexical Frame" not in types,
             unit_definitions={
                 int(lu.attrib["ID"]): _SOURCE_OF_DEFINITION.sub(
@@ -127,6 +143,10 @@ class Release:
                 ).strip()
                 for lu in root.iterfind(f"{_NS}lexUnit")
             },
+            elements=tuple(
+                FrameElement(fe.get("name", ""), fe.get("coreType", ""), _definition(fe))
+                for fe in root.iterfind(f"{_NS}FE")
+            ),
         )
 
     def exemplars(self, unit_id: int) -> list[Exemplar]:
@@ -161,6 +181,11 @@ class Release:
             raise InputError(
                 f"{self.root / file} is missing or damaged ({error}). Restore it from its source."
             ) from None
+
+
+def _definition(defined: etree._Element) -> str:
+    marked_up = _FRAME_EXAMPLE.sub(" ", defined.findtext(f"{_NS}definition", ""))
+    return " ".join(html.unescape(_MARKUP.sub("", marked_up)).split())
 
 
 def _offsets(annotation: etree._Element, text: str) -> Offsets:

@@ -7,34 +7,31 @@ from collections.abc import Container, Iterable
 from functools import cached_property
 
 from fnexpand.errors import InputError
-from fnexpand.files import StrPath
-from fnexpand.lexicon.locate import framenet_root
-from fnexpand.lexicon.release import Release
+from fnexpand.lexicon.lexicon import Lexicon
 
 # A frame's name is also the name of its XML file.
 _FRAME_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]{0,99}")
 
 
 class FrameNames:
-    """The frames of a release and an expansion, in any letter case and with spaces for `_`.
+    """The frames of a lexicon, in any letter case and with spaces for `_`.
 
     Nothing is read until a name is asked for.
     """
 
-    def __init__(self, *, framenet: StrPath | None = None, expansion: StrPath | None = None):
-        self._roots = [expansion, framenet] if expansion else [framenet]
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
 
     @cached_property
-    def _homes(self) -> dict[str, tuple[str, Release]]:
-        releases = [Release(framenet_root(root)) for root in self._roots]
-        return {fold(name): (name, home) for home in releases for name in home.frame_names}
+    def _spellings(self) -> dict[str, str]:
+        return {fold(name): name for name in self.names}
 
     @property
     def names(self) -> list[str]:
-        return sorted(name for name, _ in self._homes.values())
+        return self._lexicon.frame_names
 
     def __contains__(self, typed: str) -> bool:
-        return fold(typed) in self._homes
+        return fold(typed) in self._spellings
 
     def find(self, typed: str, drafts: Iterable[str] = ()) -> str:
         """The frame's own spelling of its name. It may also be one of the `drafts`."""
@@ -42,8 +39,8 @@ class FrameNames:
         if fold(typed) in names:
             return names[fold(typed)]
         if typed in self:
-            return self._homes[fold(typed)][0]
-        names |= {key: name for key, (name, _) in self._homes.items()}
+            return self._spellings[fold(typed)]
+        names |= self._spellings
         nearest = difflib.get_close_matches(fold(typed)[:100], names, n=1, cutoff=0)[0]
         raise InputError(
             f"There is no frame {typed[:100]!r}. The nearest name is {names[nearest]}."
@@ -52,7 +49,7 @@ class FrameNames:
     def find_lexical(self, typed: str, drafts: Iterable[str] = ()) -> str:
         """As `find`, for a frame that is to take a word."""
         name = self.find(typed, drafts)
-        if name in self and not self._homes[fold(name)][1].frame(name).lexical:
+        if name in self and not self._lexicon.frame(name).lexical:
             raise InputError(f"{name} is a non-lexical frame and takes no words. Choose another.")
         return name
 

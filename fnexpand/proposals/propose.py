@@ -1,16 +1,19 @@
 """Proposing: as a list, or into a file that keeps its decisions."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from fnexpand.files import StrPath
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.decisions.drafts import with_drafts
 from fnexpand.proposals.gathering.evidence import Evidence
 from fnexpand.proposals.gathering.gather import with_evidence, with_proposals
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal, ProposalFile
 from fnexpand.proposals.storage.store import Store
+from fnexpand.proposals.vectors import retagged
+from fnexpand.records import Pooling
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
@@ -49,28 +52,33 @@ def propose(
         evidence = Evidence(max_examples)
         for doc in [docs] if isinstance(docs, Doc) else docs:
             evidence.add(doc, spans_key=spans_key)
-    return with_evidence(ProposalFile(), evidence, min_count, framenet)
+    return with_evidence(ProposalFile(), evidence, min_count, Lexicon(framenet))
 
 
 def propose_into(
     path: StrPath,
     new: Evidence | Sequence[Proposal],
+    lexicon: Lexicon | None = None,
     *,
     min_count: int = 1,
-    framenet: StrPath | None = None,
-    expansion: StrPath | None = None,
+    pooling: Pooling | None = None,
 ) -> Outcome:
     """Create a proposal file, or add to one and keep its every proposal, decision, edit and ID.
 
     Finished proposals, such as a sweep's, are added where the file lacks their word and frame.
+    `pooling` is that of the scorer that made them.
     """
     before: dict[str, Proposal] = {}
+    lexicon = lexicon or Lexicon()
+    pooling = new.pooling if isinstance(new, Evidence) else pooling
 
     def add(file: ProposalFile) -> ProposalFile:
+        if pooling:
+            file = replace(file, proposals=[retagged(p, pooling) for p in file.proposals])
         before.update(file.by_id)
-        return extended(file, new, min_count=min_count, framenet=framenet, expansion=expansion)
+        return extended(file, new, lexicon, min_count=min_count)
 
-    file = Store(path, framenet=framenet, expansion=expansion).update(add, create=True)
+    file = Store(path, lexicon).update(add, create=True)
     updated = sum(file.by_id[key] != proposal for key, proposal in before.items())
     return Outcome(file, len(file.proposals) - len(before), updated)
 
@@ -78,15 +86,14 @@ def propose_into(
 def extended(
     file: ProposalFile,
     new: Evidence | Sequence[Proposal],
+    lexicon: Lexicon | None = None,
     *,
     min_count: int = 1,
-    framenet: StrPath | None = None,
-    expansion: StrPath | None = None,
 ) -> ProposalFile:
     """What `propose_into` makes of a file, in memory. The draft frames are drawn afresh."""
+    lexicon = lexicon or Lexicon()
     if isinstance(new, Evidence):
-        proposals = with_evidence(file, new, min_count, framenet)
+        proposals = with_evidence(file, new, min_count, lexicon)
     else:
         proposals = with_proposals(file, [p for p in new if p.count >= min_count])
-    frames = FrameNames(framenet=framenet, expansion=expansion)
-    return with_drafts(ProposalFile(proposals, file.frames), frames)
+    return with_drafts(ProposalFile(proposals, file.frames), FrameNames(lexicon))

@@ -14,14 +14,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fnexpand.proposals.fingerprints import fingerprint
+from fnexpand.proposals.records import Proposal
 from fnexpand.records import Pooling
 
 _SIZES = (1, 2, 4, 8)
 
 
 def scorer_tag(pooling: Pooling) -> int:
-    """Tells scorers apart, by weights that each training fits anew and that no setting moves."""
+    """The identity of the scorer that this calibration came from."""
+    return pooling.get("scorer") or _former_tag(pooling)
+
+
+def _former_tag(pooling: Pooling) -> int:
+    """What fnexpand 0.1 told scorers apart by, and so what its files and Docs have."""
     return fingerprint(*pooling["confidence"])
+
+
+def retagged(proposal: Proposal, pooling: Pooling) -> Proposal:
+    """A vector under the scorer's former tag gets its identity, and so stays among its vectors."""
+    stored = proposal.evidence.get("vector")
+    if not stored or stored["scorer"] != _former_tag(pooling):
+        return proposal
+    vector = {**stored, "scorer": scorer_tag(pooling)}
+    return replace(proposal, evidence={**proposal.evidence, "vector": vector})
 
 
 @dataclass(frozen=True, slots=True)

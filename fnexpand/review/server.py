@@ -6,7 +6,6 @@ import secrets
 from collections import defaultdict
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
 from typing import Any
 
 from flask import Flask, Response, abort, render_template, request
@@ -16,8 +15,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 
 from fnexpand.errors import FnexpandError
 from fnexpand.files import StrPath
-from fnexpand.lexicon.locate import framenet_root
-from fnexpand.lexicon.release import Frame, Release
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.storage.store import Store
 from fnexpand.review.actions import ACTIONS
 from fnexpand.review.session import Session
@@ -40,14 +38,11 @@ def listen(app: Flask, port: int = 0) -> BaseWSGIServer:
     return make_server(_HOSTS[0], port, app, threaded=True)
 
 
-def create_app(
-    path: StrPath, *, framenet: StrPath | None = None, expansion: StrPath | None = None
-) -> Flask:
+def create_app(path: StrPath, lexicon: Lexicon | None = None) -> Flask:
     """The application for one proposal file. A fault in the file is raised here and now."""
-    store = Store(path, framenet=framenet, expansion=expansion)
+    store = Store(path, lexicon)
     session = Session(store)
-    roots = [framenet, expansion] if expansion else [framenet]
-    catalogue = _catalogue(*map(framenet_root, roots))
+    catalogue = _catalogue(store.lexicon)
     app = Flask(__name__)
     token = _guard(app)
 
@@ -120,15 +115,12 @@ def _guard(app: Flask) -> str:
 
 
 @cache
-def _catalogue(*roots: Path) -> list[dict[str, Any]]:
-    """Every frame with what it can be searched by. Where an export copies one, the first counts."""
-    frames: dict[str, Frame] = {}
+def _catalogue(lexicon: Lexicon) -> list[dict[str, Any]]:
+    """Every frame with what it can be searched by."""
     units = defaultdict(list)
-    for release in map(Release, roots):
-        frames |= {name: release.frame(name) for name in release.frame_names if name not in frames}
-        for unit in release.units:
-            units[unit.frame].append(unit.name)
+    for unit in lexicon.units:
+        units[unit.frame].append(unit.name)
     return [
-        {"name": name, "definition": f.definition, "lexical": f.lexical, "units": units[name]}
-        for name, f in sorted(frames.items())
+        {"name": f.name, "definition": f.definition, "lexical": f.lexical, "units": units[f.name]}
+        for f in map(lexicon.frame, lexicon.frame_names)
     ]

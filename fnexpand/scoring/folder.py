@@ -15,9 +15,9 @@ from safetensors.numpy import load, save
 
 from fnexpand.arrays import STEPS
 from fnexpand.errors import InputError, ModelError
-from fnexpand.files import StrPath, atomic_folder
+from fnexpand.files import StrPath, atomic_folder, content_hash
+from fnexpand.records import SHIPPED_MODELS
 from fnexpand.scoring.calibration import Calibration
-from fnexpand.scoring.ranker.recipe import RECIPES
 
 T = TypeVar("T")
 
@@ -55,13 +55,18 @@ class Stored:
 
 def model_folder(model: StrPath) -> Path:
     """The folder of a shipped scorer by its name, or else the given folder."""
-    folder = Path(str(files("fnexpand_resources") / model) if model in RECIPES else model)
+    folder = Path(str(files("fnexpand_resources") / model) if model in SHIPPED_MODELS else model)
     if not (folder / SETTINGS).is_file():
         raise ModelError(
             f"{model} is not a scorer: there is no {folder / SETTINGS}. "
-            f"Give {', '.join(RECIPES)} or a folder from `fnexpand train`."
+            f"Give {', '.join(SHIPPED_MODELS)} or a folder from `fnexpand train`."
         )
     return folder
+
+
+def identity(folder: Path) -> int:
+    """A hash of a model's files, small enough for any reader of JSON to keep whole."""
+    return int(content_hash(folder, "**/*.json", "**/*.safetensors"), 16)
 
 
 def check_destination(folder: Path, *, force: bool) -> None:

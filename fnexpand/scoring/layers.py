@@ -27,6 +27,8 @@ class Standardise(nn.Module):
         self.register_buffer("factor", torch.ones(width))
 
     def fit(self, features: Tensor) -> None:
+        if not len(features):
+            return
         deviation, self.mean = torch.std_mean(features.float(), (0, 1))
         self.factor = 1 / (deviation + 0.05)
 

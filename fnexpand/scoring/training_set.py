@@ -63,7 +63,7 @@ def read_training_set(
     targets: Sequence[Target] = (),
     withheld: Sequence[Target] = (),
 ) -> TrainingSet:
-    """The release's units, each with at most `exemplars` sentences and its uses in `targets`.
+    """The reviewed units, each with at most `exemplars` sentences and its uses in `targets`.
 
     No sentence of the `withheld` targets is read, under its own ID or under another.
     """
@@ -75,7 +75,7 @@ def read_training_set(
         if barred.isdisjoint((target.sentence_id, bare_text(target.example))):
             uses[target.lu, target.frame].append(replace(target.example, source=target.document))
 
-    chosen = release.units if units is None else units
+    chosen = release.reviewed_units if units is None else units
     frames = {name: release.frame(name) for name in sorted({unit.frame for unit in chosen})}
     labelled = []
     for unit in progress(chosen, "Reading FrameNet"):

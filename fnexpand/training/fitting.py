@@ -1,14 +1,26 @@
 """The loop that fits small networks, and the names under which unfinished training is kept."""
 
+import hashlib
 from collections.abc import Callable
+from pathlib import Path
 
 import torch
 from torch import Tensor, nn
 
-from fnexpand.files import progress
+from fnexpand.files import content_hash, progress
+from fnexpand.lexicon.locate import cache_folder
 
 _LEARNING_RATE = 6e-3
 _BATCH = 128
+_PACKAGE = Path(__file__).parents[1]
+#: The code that vectors, features and fits depend on.
+_CODE = ("arrays.py", *(f"{p}/**/*.py" for p in ("encoders", "english", "scoring", "training")))
+
+
+def checkpoint(*inputs: object) -> Path:
+    """Where unfinished work on these inputs is kept. A run never resumes that of other code."""
+    content = repr((content_hash(_PACKAGE, *_CODE), inputs)).encode(errors="replace")
+    return cache_folder() / "training" / hashlib.sha256(content).hexdigest()[:16]
 
 
 def optimise(

@@ -5,7 +5,6 @@ memory are fitted without some lemmas and some frames, which are then asked abou
 the ranker, and the others calibrate it. Last, all but the ranker is fitted again on everything.
 """
 
-import hashlib
 import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,13 +15,12 @@ from safetensors.torch import load_file, save
 
 from fnexpand.errors import InputError
 from fnexpand.files import atomic_write, progress
-from fnexpand.lexicon.locate import cache_folder
-from fnexpand.scoring.folder import FORMAT_VERSION
+from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.scoring.ranker.features import CANDIDATES, FeatureExtractor
 from fnexpand.scoring.ranker.known import SenseChooser
 from fnexpand.scoring.ranker.memory import Memory, build_memory, frame_labels
 from fnexpand.scoring.ranker.model import RankerModel
-from fnexpand.scoring.ranker.recipe import RankerRecipe
+from fnexpand.scoring.ranker.recipe import RankerRecipe, View
 from fnexpand.scoring.ranker.space import Space
 from fnexpand.scoring.ranker.views import Encoded, EntryEncoder, thinned
 from fnexpand.scoring.sdec.autoencoder import Autoencoder
@@ -30,11 +28,13 @@ from fnexpand.scoring.sdec.estimator import SDECAD
 from fnexpand.scoring.training_set import TrainingSet
 from fnexpand.training.calibration import Answered, calibrate
 from fnexpand.training.examples import RankingExamples, build_examples, train_ranker
+from fnexpand.training.fitting import checkpoint
 from fnexpand.training.known import train_chooser
 from fnexpand.training.splits import split
 
 FEWEST_FRAMES = 2 * CANDIDATES
 _TEACHING_SENTENCES = 2
+_VIEWS: tuple[View, ...] = ("contexts", "definition", "glosses")
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Core:
 def train(
     lexicon: TrainingSet,
     recipe: RankerRecipe,
+    wordnet: WordNet,
     *,
     release: str = "",
     device: str = "cpu",
@@ -63,8 +64,13 @@ def train(
             f"Training needs {FEWEST_FRAMES} frames with lexical units, and this release has "
             f"{len(lexicon.definitions)}. A shipped scorer can tag with it: give it as --framenet."
         )
-    encoded = encode(lexicon, recipe, device)
-    folder = cache_folder() / "training" / _fingerprint(lexicon, recipe)
+    encoded = encode(lexicon, recipe, wordnet, device)
+    views = encoded.views.values()
+    if absent := tuple(name for name in _VIEWS if not any(len(getattr(v, name)) for v in views)):
+        recipe = replace(recipe, without=absent)
+        encoded = encode(lexicon, recipe, wordnet, device)
+    encoders = [recipe.context_encoder.key, recipe.text_encoder.key]
+    folder = checkpoint(recipe, encoders, lexicon.units, lexicon.definitions, lexicon.relations)
     with torch.random.fork_rng():
         teaching, calibrating = inner_examples(lexicon, encoded, recipe, folder, device)
         torch.manual_seed(0)
@@ -80,17 +86,19 @@ def train(
     )
 
 
-def refit(model: RankerModel, lexicon: TrainingSet, device: str = "cpu") -> RankerModel:
+def refit(
+    model: RankerModel, lexicon: TrainingSet, wordnet: WordNet, device: str = "cpu"
+) -> RankerModel:
     """The model with its ranker and calibration, and all else fitted on another lexicon."""
-    encoded = encode(lexicon, model.recipe, device)
+    encoded = encode(lexicon, model.recipe, wordnet, device)
     core = fit_core(lexicon, encoded, model.recipe, device)
     chooser = train_chooser(lexicon, encoded, core.space, core.memory)
     return replace(model, space=core.space, memory=core.memory, sdec=core.sdec, chooser=chooser)
 
 
-def encode(lexicon: TrainingSet, recipe: RankerRecipe, device: str) -> Encoded:
+def encode(lexicon: TrainingSet, recipe: RankerRecipe, wordnet: WordNet, device: str) -> Encoded:
     recipe.fetch_encoders()
-    return Encoded.of(lexicon, EntryEncoder(recipe, device=device, cache=True))
+    return Encoded.of(lexicon, EntryEncoder(recipe, wordnet, device=device, cache=True))
 
 
 def inner_examples(
@@ -106,7 +114,7 @@ def inner_examples(
             held = split(lexicon, "inner", fold=fold)
             core = fit_core(held.training, encoded, recipe, device)
             sentences = recipe.exemplars if fold < calibrating else _TEACHING_SENTENCES
-            extractor = FeatureExtractor(core.memory, core.sdec)
+            extractor = FeatureExtractor(core.memory, core.sdec, encoded.wordnet)
             examples = build_examples(
                 held, encoded, core.space, core.memory, extractor, sentences=sentences
             )
@@ -125,8 +133,3 @@ def fit_core(lexicon: TrainingSet, encoded: Encoded, recipe: RankerRecipe, devic
     sdec.fit(points, np.tile(labels, 2))
     memory = build_memory(lexicon, encoded, space, sdec.network_, sdec.cluster_centers_)
     return Core(space, sdec.network_, memory)
-
-
-def _fingerprint(lexicon: TrainingSet, recipe: RankerRecipe) -> str:
-    content = repr((FORMAT_VERSION, recipe, lexicon.units, lexicon.definitions, lexicon.relations))
-    return hashlib.sha256(content.encode(errors="replace")).hexdigest()[:16]

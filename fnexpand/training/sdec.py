@@ -1,7 +1,6 @@
 """Fitting SDEC-AD at the paper's width, and calibrating it as every scorer is calibrated."""
 
 import hashlib
-import inspect
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,13 +9,12 @@ import numpy as np
 import torch
 from safetensors.torch import load_file, save
 
-from fnexpand.arrays import Floats, Integers
+from fnexpand.arrays import Floats
 from fnexpand.errors import InputError
 from fnexpand.files import atomic_write, make_folder
-from fnexpand.lexicon.locate import cache_folder
+from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.records import Entry
 from fnexpand.scoring.calibration import KINDS, Calibration
-from fnexpand.scoring.sdec import losses
 from fnexpand.scoring.sdec.autoencoder import Autoencoder
 from fnexpand.scoring.sdec.estimator import SDECAD
 from fnexpand.scoring.sdec.model import Clusters, Members, PaperModel, tabulate
@@ -26,6 +24,7 @@ from fnexpand.scoring.sdec.vectors import UnitVectors
 from fnexpand.scoring.training_set import TrainingSet
 from fnexpand.training.calibration import Answered, calibrate
 from fnexpand.training.examples import ANOMALOUS
+from fnexpand.training.fitting import checkpoint
 from fnexpand.training.splits import Split, split
 
 # The logits are squared distances, whose scale depends on the training.
@@ -57,7 +56,8 @@ class Trainer:
             random_state=seed,
             device=self._device,
         )
-        file = cache_folder() / "training" / f"{_fingerprint(sdec, points, labels)}.safetensors"
+        inputs = hashlib.sha256(points.tobytes() + labels.tobytes()).digest()
+        file = checkpoint(sdec.get_params(), inputs).with_suffix(".safetensors")
         if not file.is_file():
             make_folder(file.parent)
             state = sdec.fit(points, labels).network_.half().state_dict()
@@ -76,15 +76,19 @@ class Trainer:
             file.unlink(missing_ok=True)
 
 
-def _fingerprint(sdec: SDECAD, points: Floats, labels: Integers) -> str:
-    """The code counts too, so that a run never resumes from a fit of the method before a change."""
-    code = [Path(inspect.getfile(part)).read_bytes() for part in (SDECAD, Autoencoder, losses)]
-    content = repr((code, sdec.get_params())).encode() + points.tobytes() + labels.tobytes()
-    return hashlib.sha256(content).hexdigest()[:16]
+def train(
+    lexicon: TrainingSet,
+    recipe: PaperRecipe,
+    wordnet: WordNet,
+    *,
+    release: str = "",
+    device: str = "cpu",
+    known_words: bool = True,
+) -> PaperModel:
+    """The paper sets no τ and gives no confidence, so a first fit holds words out to find them.
 
-
-def train(lexicon: TrainingSet, recipe: PaperRecipe, *, release: str, device: str) -> PaperModel:
-    """The paper sets no τ and gives no confidence, so a first fit holds words out to find them."""
+    The method reads no `wordnet`, and has no step for `known_words`.
+    """
     held = split(lexicon, "inner")
     if not (held.training.units and held.normal and held.anomalous):
         raise InputError(

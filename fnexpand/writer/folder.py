@@ -8,6 +8,7 @@ from pathlib import Path
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath, atomic_folder, check_writable
 from fnexpand.lexicon import manifest
+from fnexpand.lexicon.lexicon import Folders, Lexicon
 from fnexpand.lexicon.locate import framenet_root
 from fnexpand.lexicon.manifest import Manifest
 from fnexpand.lexicon.release import Release
@@ -46,7 +47,7 @@ def export(
     folder: StrPath,
     *,
     framenet: StrPath | None = None,
-    expansion: StrPath | None = None,
+    expansion: Folders = None,
     force: bool = False,
     merged: bool = False,
     accepted_only: bool = False,
@@ -56,17 +57,18 @@ def export(
 
     Args:
         framenet: The release that is expanded; NLTK's 1.7 by default.
-        expansion: An earlier export, if the proposals were assigned to its new frames.
+        expansion: One or more earlier exports, if proposals were assigned to their new frames.
         force: Replace an earlier export in `folder`.
         merged: Write the whole release too.
         accepted_only: Leave out the undecided proposals.
         drafts: Draft frames besides a proposal file's own. The accepted ones are exported.
     """
-    release = Release(framenet_root(framenet))
+    lexicon = Lexicon(framenet, expansion)
+    release = lexicon.release
     replaced = check_destination(folder, framenet=release.root, force=force)
-    earlier = Manifest.read(Path(expansion).expanduser(), expands=release) if expansion else None
+    earlier = lexicon.new_frames
     if isinstance(proposals, str | os.PathLike):
-        proposals = proposal_files.read(proposals, framenet=framenet, expansion=expansion)
+        proposals = proposal_files.read(proposals, lexicon)
     elif not isinstance(proposals, ProposalFile):
         proposals = ProposalFile(list(proposals))
     file = ProposalFile(proposals.proposals, [*proposals.frames, *drafts])
@@ -76,7 +78,7 @@ def export(
         release,
         accepted_only=accepted_only,
         earlier_ids=replaced.units if replaced else {},
-        earlier_frames=earlier.frames if earlier else (),
+        earlier_frames=earlier,
     )
     if not selection.units:
         raise InputError(_nothing_to_export(selection.left_out))

@@ -5,6 +5,7 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 
 from fnexpand.errors import InputError
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.manifest import NewFrame
 from fnexpand.lexicon.names import lemma, part_of_speech, plain_name
 from fnexpand.lexicon.release import Release
@@ -53,7 +54,7 @@ def select(
     earlier_ids: Mapping[str, int],
     earlier_frames: Sequence[NewFrame],
 ) -> Selection:
-    """`earlier_frames` are an expansion's, which the proposals may have been assigned to."""
+    """`earlier_frames` are the expansions', which the proposals may have been assigned to."""
     existing = {(plain_name(unit.name), unit.frame) for unit in release.units}
     groups: dict[tuple[str, str], list[Proposal]] = defaultdict(list)
     left_out: Counter[str] = Counter()
@@ -76,7 +77,7 @@ def select(
     units = [
         _unit(group, frame, numbers, earlier_ids) for (_, frame), group in sorted(groups.items())
     ]
-    names = FrameNames(framenet=release.root)
+    names = FrameNames(Lexicon(release.root))
     frames = _new_frames(file, names, earlier_frames, {unit.frame for unit in units})
     _check_frames(units, file, names, [frame.name for frame in frames])
     return Selection(units, frames, left_out)

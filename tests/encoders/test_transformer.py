@@ -12,8 +12,8 @@ from fnexpand.arrays import l2_normalise
 from fnexpand.encoders.runtime import check_device, open_runtime
 from fnexpand.encoders.transformer import Encoder
 from fnexpand.lexicon.locate import cache_folder
-from fnexpand.scorers import load_recipe
 from fnexpand.scoring.ranker.recipe import RECIPES
+from fnexpand.training.recipes import load_recipe
 
 SPEC = RECIPES["fast"].context_encoder
 SENTENCE = "The old miner ambled down to the river bank."

@@ -14,12 +14,11 @@ from fnexpand.cli import main
 from fnexpand.evaluation import fulltext, heldout
 from fnexpand.lexicon.names import lemma
 from fnexpand.lexicon.release import Exemplar, Release
+from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.records import Entry, Example
 from fnexpand.scorers import read_model
 from fnexpand.scoring.folder import LEXICON, WEIGHTS, write_folder
 from fnexpand.scoring.ranker.recipe import RankerRecipe
-from fnexpand.scoring.ranker.scorer import RankerScorer
-from fnexpand.scoring.ranker.views import EntryEncoder
 from fnexpand.training import ranker as training
 
 SETTINGS = {"exemplars": 2, "width": 24, "folds": 2, "sdec_epochs": 1, "mixer_epochs": 8}
@@ -83,8 +82,7 @@ class Spoiled(Slice):
 def trained_in_heldout(release, folder):
     """The files of the model that the suite asks."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(heldout, "scorer_of", lambda m, *_, **__: write_folder(m.stored(), folder))
-        patch.setattr(heldout, "predict", lambda *_: [])
+        patch.setattr(heldout, "predict", lambda m, *_: write_folder(m.stored(), folder) or [])
         list(heldout.run(release, RECIPE, [SEED], "cpu"))
     return {file.name: file.read_bytes() for file in folder.iterdir()}
 
@@ -160,6 +158,6 @@ def test_a_trained_scorer_answers(command, tmp_path, release):
     command("train")
     model = read_model(tmp_path / "out")
     assert (model.recipe, len(model.memory.units.name)) == (RECIPE, len(Slice(release.root).units))
-    scorer = RankerScorer(model, EntryEncoder(RECIPE))
+    scorer = model.scorer(load_wordnet())
     answer = scorer.assign([Entry("glorble.v", "walk in a slow and relaxed way")])[0]
     assert "Self_motion" in [candidate["frame"] for candidate in answer.candidates]

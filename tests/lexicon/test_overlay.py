@@ -77,8 +77,6 @@ def test_what_is_no_expansion_of_this_release_is_refused(tmp_path, expand, small
     plain = ExpandedFramenetReader(small_release)
     with pytest.raises(InputError, match="fnexpand export"):
         plain.with_expansion(tmp_path)
-    with pytest.raises(InputError, match="already has the expansion"):
-        plain.with_expansion(folder).with_expansion(folder)
     manifest = folder / "expansion.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"release": "1.5"}))
     with pytest.raises(InputError, match=r"expands FrameNet 1\.5, not 1\.7"):

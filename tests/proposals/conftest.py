@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.gathering.evidence import Evidence
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.vectors import Vector, scorer_tag
@@ -17,7 +18,7 @@ def near_frame(frame, text, width):
 
 @pytest.fixture(scope="session")
 def frames():
-    return FrameNames()
+    return FrameNames(Lexicon())
 
 
 @pytest.fixture(scope="session")

@@ -6,6 +6,7 @@ from click.testing import CliRunner
 
 import fnexpand
 from fnexpand.cli import main
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.propose import propose_into
 from fnexpand.proposals.storage import files
 from fnexpand.review.server import create_app, listen
@@ -153,7 +154,7 @@ def test_the_frames_of_an_expansion_can_be_chosen(tab, path, tmp_path, make_prop
     fnexpand.export(path, tmp_path / "out")
     later = tmp_path / "later.jsonl"
     propose_into(later, [make_proposal("lurk.v")])
-    tab = open_tab(create_app(later, expansion=tmp_path / "out"))
+    tab = open_tab(create_app(later, Lexicon(expansion=tmp_path / "out")))
     units = {frame["name"]: frame["units"] for frame in tab.get("/api/frames").json}
     assert sorted(units["Doomscroll"]) == ["doomscroll.v", "hashtag.n"]
     assert {"eat.v", "snarf.v"} <= set(units["Ingestion"])

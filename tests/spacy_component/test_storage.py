@@ -53,7 +53,7 @@ def test_bytes_restore_a_new_component(saved, answers, nlp, monkeypatch, tmp_pat
 
 
 @pytest.mark.parametrize(
-    ("manifest", "message"), [({"format_version": 2}, "Upgrade"), ({}, "damaged")]
+    ("manifest", "message"), [({"format_version": 99}, "Upgrade"), ({}, "damaged")]
 )
 def test_a_newer_or_damaged_component_is_refused(nlp, tmp_path, manifest, message):
     (tmp_path / "component.json").write_text(json.dumps(manifest))

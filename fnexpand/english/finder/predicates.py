@@ -19,10 +19,7 @@ from fnexpand.english.finder.phrases import Phrase, Phrases
 from fnexpand.english.finder.readings import Reading, WordReader
 from fnexpand.english.finder.words import CODE, Word, locate, words_of
 from fnexpand.english.lemmas import inflects_as
-from fnexpand.files import StrPath
-from fnexpand.lexicon.locate import framenet_root
 from fnexpand.lexicon.names import plain_name
-from fnexpand.lexicon.release import Release
 from fnexpand.records import PARTS_OF_SPEECH, Entry, Offsets
 
 _OPTIONAL_PARTICLE = re.compile(r"(\w+) \((\w+)\)\.v")
@@ -36,17 +33,6 @@ class Predicate(NamedTuple):
     tokens: tuple[int, ...]
     offsets: Offsets
     definition: str = ""
-
-
-def known_names(
-    framenet: StrPath | None = None, expansion: StrPath | None = None
-) -> frozenset[str]:
-    """The names, as written, of a release's units and of an expansion's accepted ones."""
-    names = {unit.name for unit in Release(framenet_root(framenet)).units}
-    if expansion is not None:
-        added = Release(framenet_root(expansion)).units
-        names |= {unit.name for unit in added if unit.status == "Accepted"}
-    return frozenset(names)
 
 
 class PredicateFinder:

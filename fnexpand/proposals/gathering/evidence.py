@@ -170,12 +170,13 @@ class Evidence:
     def _calibrate(self, given: Pooling) -> None:
         # DocBin gives tuples for lists.
         pooling: Pooling = {**given, "confidence": list(given["confidence"])}
-        if self.pooling not in (None, pooling):
+        earlier = self.pooling or pooling
+        if {**earlier, **pooling} != {**pooling, **earlier}:
             raise InputError(
                 "These texts were tagged with different models or values of anomaly_recall. "
                 "Tag them all with the same settings."
             )
-        self.pooling = pooling
+        self.pooling = {**earlier, **pooling}
 
 
 def best(examples: Iterable[Rated], limit: int) -> list[Rated]:

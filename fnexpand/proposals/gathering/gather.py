@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from fnexpand.english.spellings import Spellings, spelling_key
 from fnexpand.errors import InputError
-from fnexpand.files import StrPath, progress
+from fnexpand.files import progress
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.gathering.accumulate import combined, divide
 from fnexpand.proposals.gathering.evidence import Evidence, Word
 from fnexpand.proposals.gathering.examples import without_examples
@@ -27,7 +28,7 @@ def with_proposals(file: ProposalFile, new: Iterable[Proposal]) -> list[Proposal
 
 
 def with_evidence(
-    file: ProposalFile, evidence: Evidence, min_count: int, framenet: StrPath | None
+    file: ProposalFile, evidence: Evidence, min_count: int, lexicon: Lexicon
 ) -> list[Proposal]:
     if min_count < 1:
         raise InputError(f"min_count is {min_count}. Give 1 or more.")
@@ -39,7 +40,7 @@ def with_evidence(
     for proposal in proposals.values():
         earlier[gathered_name(proposal)].append(proposal)
     reviewed = {p.id for p in file.proposals if is_reviewed(p, file.draft_of.get(p.id))}
-    maker = Maker(evidence.pooling, limit, Glosses(framenet), reviewed)
+    maker = Maker(evidence.pooling, limit, Glosses(lexicon), reviewed)
     words = _by_name(evidence, file)
     for lu in progress(sorted(words), "Gathering", len(words)):
         if not (word := combined(words[lu], earlier[lu], limit)):

@@ -6,11 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
-from fnexpand.files import StrPath
-from fnexpand.lexicon.locate import framenet_root
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.names import lemma
-from fnexpand.lexicon.release import Release
-from fnexpand.lexicon.wordnet import CREDIT, Sense, load_wordnet
+from fnexpand.lexicon.wordnet import CREDIT, Sense
 from fnexpand.records import NO_DEFINITION, Candidate, Example, Neighbour
 
 _WORD = re.compile(r"[a-z]{3,}")
@@ -32,9 +30,9 @@ def uncredited(definition: str) -> str:
 class Glosses:
     """Chooses among a word's senses as Lesk (1986) does, with the likely frames' LUs as context."""
 
-    def __init__(self, framenet: StrPath | None = None) -> None:
-        self._framenet = framenet
-        self._wordnet = load_wordnet()
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
+        self._wordnet = lexicon.wordnet
 
     def define(
         self,
@@ -92,7 +90,7 @@ class Glosses:
     @cached_property
     def _lemmas(self) -> dict[str, set[str]]:
         by_frame = defaultdict(set)
-        for unit in Release(framenet_root(self._framenet)).units:
+        for unit in self._lexicon.units:
             by_frame[unit.frame].add(lemma(unit.name))
         return by_frame
 

@@ -7,11 +7,11 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from fnexpand.english.entries import find_target
-from fnexpand.english.finder.predicates import known_names
 from fnexpand.english.spellings import Spellings
-from fnexpand.files import StrPath, progress
+from fnexpand.files import progress
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.names import lemma
-from fnexpand.lexicon.wordnet import CREDIT, load_wordnet
+from fnexpand.lexicon.wordnet import CREDIT, WordNet
 from fnexpand.proposals.gathering.glosses import credited
 from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal, by_worth, proposal_id
 from fnexpand.proposals.vectors import Vector, scorer_tag, total
@@ -25,7 +25,7 @@ from fnexpand.records import (
 )
 
 if TYPE_CHECKING:
-    from fnexpand.scorers import AnyScorer
+    from fnexpand.scoring.protocol import Scorer
 
 #: The scorer is calibrated on entries of up to so many examples.
 _SCORED_EXAMPLES = 3
@@ -33,18 +33,17 @@ _NAMES_AT_ONCE = 500
 
 
 def sweep(
-    scorer: "AnyScorer",
+    scorer: "Scorer",
+    lexicon: Lexicon,
     *,
     pos: Iterable[str] = PARTS_OF_SPEECH,
     anomaly_recall: float = DEFAULT_ANOMALY_RECALL,
     max_examples: int = DEFAULT_MAX_EXAMPLES,
     batch_size: int = DEFAULT_BATCH_SIZE,
-    framenet: StrPath | None = None,
-    expansion: StrPath | None = None,
     names: Iterable[str] | None = None,
 ) -> list[Proposal]:
     """Place each sense from its gloss and examples. `names` limits the sweep to some words."""
-    wordnet, known = load_wordnet(), Spellings(known_names(framenet, expansion))
+    wordnet, known = lexicon.wordnet, Spellings(lexicon.names)
     if names is None:
         names = (name for part in dict.fromkeys(pos) for name in wordnet.names(part))
     lacking = [name for name in names if _is_word(name) and not known.known_name(name)]
@@ -52,7 +51,7 @@ def sweep(
     proposals: list[Proposal] = []
     remaining = progress(lacking, "Sweeping WordNet", len(lacking))
     while batch := list(islice(remaining, _NAMES_AT_ONCE)):
-        entries = [entry for name in batch for entry in _entries(name)]
+        entries = [entry for name in batch for entry in _entries(name, wordnet)]
         answers = scorer.assign(
             [replace(entry, examples=entry.examples[:_SCORED_EXAMPLES]) for entry in entries],
             anomaly_recall=anomaly_recall,
@@ -67,9 +66,9 @@ def _is_word(name: str) -> bool:
     return sum(map(str.isalpha, lemma(name))) > 1 and not name[0].isdigit()
 
 
-def _entries(name: str) -> Iterator[Entry]:
+def _entries(name: str, wordnet: WordNet) -> Iterator[Entry]:
     """A synset's examples may show any of its lemmas, so only those with this one are taken."""
-    for sense in load_wordnet().senses(name):
+    for sense in wordnet.senses(name):
         if not sense.proper:
             found = (Example(e, find_target(name, e), CREDIT) for e in sense.examples)
             yield Entry(name, sense.gloss, tuple(example for example in found if example.offsets))

@@ -12,6 +12,7 @@ from fnexpand.documents.limits import MAX_LINE
 from fnexpand.documents.tables import column_name, read_lines, read_table
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath, atomic_write, check_writable
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.decisions import edits
 from fnexpand.proposals.names import FrameNames, fold
 from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile, proposal_id
@@ -29,15 +30,9 @@ _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 _Placed = tuple[str, Mapping[str, Any]]
 
 
-def read(
-    path: StrPath,
-    *,
-    framenet: StrPath | None = None,
-    expansion: StrPath | None = None,
-    encoding: str = "utf-8",
-) -> ProposalFile:
+def read(path: StrPath, lexicon: Lexicon | None = None, *, encoding: str = "utf-8") -> ProposalFile:
     """Read a proposal file. The frames that a user typed are checked against the lexicon."""
-    frames = FrameNames(framenet=framenet, expansion=expansion)
+    frames = FrameNames(lexicon or Lexicon())
     proposals: dict[str, Proposal] = {}
     drafts: dict[str, DraftFrame] = {}
     members: dict[str, list[str]] = {}
@@ -130,13 +125,11 @@ def is_proposal_file(path: StrPath) -> bool:
     return "text" not in record and all(name in record for name in _REQUIRED)
 
 
-def check_destination(
-    path: StrPath, *, framenet: StrPath | None = None, expansion: StrPath | None = None
-) -> None:
+def check_destination(path: StrPath, lexicon: Lexicon | None = None) -> None:
     """Refuse, before any long work, a path that proposals could not be added to."""
     _is_csv(path)
     if Path(path).exists():
-        read(path, framenet=framenet, expansion=expansion)
+        read(path, lexicon)
     elif not Path(path).parent.is_dir():
         raise InputError(f"The folder {Path(path).parent} does not exist. Create it first.")
     check_writable(Path(path).resolve().parent)

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.locate import cache_folder
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import ProposalFile
@@ -21,12 +22,11 @@ from fnexpand.proposals.storage import files
 class Store:
     """Each change is made under a lock, to what is on disk at that moment, so none is lost."""
 
-    def __init__(
-        self, path: StrPath, *, framenet: StrPath | None = None, expansion: StrPath | None = None
-    ) -> None:
+    def __init__(self, path: StrPath, lexicon: Lexicon | None = None) -> None:
         self.path = Path(path)
-        self.frames = FrameNames(framenet=framenet, expansion=expansion)
-        self._read = partial(files.read, path, framenet=framenet, expansion=expansion)
+        self.lexicon = lexicon or Lexicon()
+        self.frames = FrameNames(self.lexicon)
+        self._read = partial(files.read, path, self.lexicon)
         self._writer = files.Writer(path)
         self._file = ProposalFile()
         self._stamp: tuple[int, ...] | None = None

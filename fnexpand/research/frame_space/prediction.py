@@ -12,7 +12,7 @@ from fnexpand.english.finder.predicates import PredicateFinder
 from fnexpand.files import progress
 from fnexpand.records import Entry, Example, Record
 from fnexpand.research.frame_space.summary import rounded
-from fnexpand.scorers import AnyScorer
+from fnexpand.scoring.protocol import Scorer
 
 Sets = NDArray[np.bool_]
 
@@ -35,7 +35,7 @@ def best_threshold(truth: Sets, scores: Floats) -> float:
 
 def tagged_sets(
     nlp: Language,
-    scorer: AnyScorer,
+    scorer: Scorer,
     known: frozenset[str],
     sentences: Sequence[str],
     frames: Sequence[str],

@@ -16,11 +16,13 @@ from fnexpand.encoders.pretrained import EncoderSpec, quiet
 from fnexpand.errors import FnexpandError, InputError
 from fnexpand.files import progress
 from fnexpand.lexicon.names import lemma, plain_name
+from fnexpand.lexicon.wordnet import WordNet, load_wordnet
 from fnexpand.records import Entry
 from fnexpand.research.frame_space.fulltext import FullText, group_of
 from fnexpand.research.frame_space.measures import GroupedPoints
-from fnexpand.scorers import AnyModel, fetch_encoders, read_model, scorer_of
-from fnexpand.scoring.folder import SETTINGS, model_folder
+from fnexpand.scorers import read_model
+from fnexpand.scoring.folder import SETTINGS
+from fnexpand.scoring.protocol import Model
 from fnexpand.scoring.ranker.recipe import RECIPES
 
 _BATCH = 512
@@ -97,10 +99,10 @@ def grouped(vectors: Floats, text: FullText, grouping: str) -> GroupedPoints:
 class ScorerSpace:
     """A scorer reads a target. A sentence's point in a group is the mean of its targets there."""
 
-    def __init__(self, name: str, model: AnyModel, device: str) -> None:
-        self.name, self._model, self._device = name, model, device
+    def __init__(self, name: str, model: Model, wordnet: WordNet, device: str) -> None:
+        self.name, self._model, self._wordnet, self._device = name, model, wordnet, device
         self._encoded: tuple[FullText, Floats] | None = None
-        fetch_encoders(model)
+        model.fetch_encoders()
 
     def points(self, text: FullText, grouping: str) -> GroupedPoints:
         if self._encoded is None or self._encoded[0] is not text:
@@ -117,7 +119,7 @@ class ScorerSpace:
         return GroupedPoints(means.astype(np.float32), member, groups)
 
     def place(self, entries: Sequence[Entry], *, cache: bool = False) -> Floats:
-        scorer = scorer_of(self._model, self._device, cache=cache)
+        scorer = self._model.scorer(self._wordnet, device=self._device, cache=cache)
         starts = progress(range(0, len(entries), _BATCH), f"Encoding with {self.name}")
         return np.vstack([scorer.locate(entries[start : start + _BATCH]) for start in starts])
 
@@ -128,5 +130,5 @@ AnySpace = SentenceSpace | ScorerSpace
 def open_space(name: str, device: str) -> AnySpace:
     """A scorer by its name or folder, or else a sentence encoder, which is fetched if need be."""
     if name in RECIPES or Path(name, SETTINGS).is_file():
-        return ScorerSpace(name, read_model(model_folder(name)), device)
+        return ScorerSpace(name, read_model(name), load_wordnet(), device)
     return SentenceSpace(name, device)

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from fnexpand.encoders.runtime import check_device
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath, atomic_write
-from fnexpand.lexicon.locate import framenet_root
-from fnexpand.lexicon.release import Release
+from fnexpand.lexicon.lexicon import Folders, Lexicon
 from fnexpand.proposals.gathering.glosses import uncredited
 from fnexpand.proposals.records import Proposal
 from fnexpand.proposals.storage import files
@@ -49,7 +48,7 @@ def analyze(
     *,
     framenet: StrPath | None = None,
     proposals: Iterable[Proposal] | StrPath = (),
-    expansion: StrPath | None = None,
+    expansion: Folders = None,
     fine_tune: bool = False,
     device: str = "cpu",
 ) -> Analysis:
@@ -60,7 +59,7 @@ def analyze(
             `accurate`, or a folder from `fnexpand train`).
         framenet: A release with full text; by default, NLTK's FrameNet 1.7.
         proposals: Proposals, or a file from `fnexpand propose`, whose words are put on the map.
-        expansion: An earlier export, if that file names its new frames.
+        expansion: One or more earlier exports, if that file names their new frames.
         fine_tune: Also train on four fifths of the documents, and measure on the rest.
         device: `cpu` or `cuda`.
     """
@@ -68,10 +67,11 @@ def analyze(
     names = [encoders] if isinstance(encoders, str | os.PathLike) else list(encoders)
     if not names:
         raise InputError("There is no encoder to analyse. Name at least one.")
-    release = Release(framenet_root(framenet))
+    lexicon = Lexicon(framenet, expansion)
+    release = lexicon.release
     text = FullText.of(release)
     if isinstance(proposals, str | os.PathLike):
-        proposals = files.read(proposals, framenet=framenet, expansion=expansion).proposals
+        proposals = files.read(proposals, lexicon).proposals
     wanted = sorted((p for p in proposals if p.decision != "reject"), key=lambda p: -p.count)
     spaces = [open_space(name, device) for name in dict.fromkeys(map(str, names))]
     tunable = [space for space in spaces if isinstance(space, SentenceSpace)]

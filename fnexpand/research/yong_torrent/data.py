@@ -11,16 +11,16 @@ from fnexpand.english.glossary import entry_from_fields
 from fnexpand.errors import InputError
 from fnexpand.lexicon.names import plain_name
 from fnexpand.lexicon.release import Release
-from fnexpand.lexicon.wordnet import load_wordnet
+from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.records import Entry, Example
 from fnexpand.scoring.training_set import Labelled, TrainingSet, crop, read_training_set
 
 _ADJECTIVES = 300
 
 
-def adjectives(lexicon: TrainingSet, seed: int) -> list[Entry]:
+def adjectives(lexicon: TrainingSet, wordnet: WordNet, seed: int) -> list[Entry]:
     """Random synsets with no lemma in FrameNet, which are only presumed to have no frame."""
-    wordnet, lemmas = load_wordnet(), {labelled.lemma for labelled in lexicon.units}
+    lemmas = {labelled.lemma for labelled in lexicon.units}
     senses = {sense.name: sense for name in wordnet.names("a") for sense in wordnet.senses(name)}
     lacking = [s for s in senses.values() if lemmas.isdisjoint(map(str.lower, s.lemmas))]
     lacking.sort(key=lambda sense: hashlib.sha256(f"{seed}:{sense.name}".encode()).digest())

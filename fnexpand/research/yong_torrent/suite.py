@@ -12,16 +12,16 @@ from sklearn.metrics import average_precision_score, roc_auc_score
 from fnexpand.arrays import Floats
 from fnexpand.encoders.elmo_files import ElmoSpec
 from fnexpand.evaluation.metrics import bcubed, purity_f
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.release import Release
+from fnexpand.lexicon.wordnet import WordNet, load_wordnet
 from fnexpand.records import Entry, Record
 from fnexpand.research.yong_torrent import data, systems
 from fnexpand.research.yong_torrent.systems import Outcome
 from fnexpand.research.yong_torrent.tasks import HELDOUT, SEEN, Task, tasks
-from fnexpand.scorers import scorer_of, shipped_model
-from fnexpand.scoring.ranker.model import RankerModel
+from fnexpand.scorers import read_model
+from fnexpand.scoring.protocol import Model
 from fnexpand.scoring.ranker.recipe import RECIPES, RankerRecipe
-from fnexpand.scoring.ranker.scorer import sync_with_lexicon
-from fnexpand.scoring.ranker.views import EntryEncoder
 from fnexpand.scoring.sdec.recipe import PaperRecipe
 from fnexpand.scoring.training_set import TrainingSet, read_training_set
 from fnexpand.training.ranker import FEWEST_FRAMES, train
@@ -62,15 +62,19 @@ def run(
     beside[1].fetch_encoders()
     lexicon = read_training_set(release, exemplars=recipe.exemplars)
     added = data.framenet_plus(plus, lexicon, recipe.exemplars) if plus else []
-    anomalies = {"adjectives": data.adjectives(lexicon, seed), **({"own": own} if own else {})}
+    wordnet = load_wordnet()
+    anomalies = {
+        "adjectives": data.adjectives(lexicon, wordnet, seed),
+        **({"own": own} if own else {}),
+    }
     results, scorers = [], {}
     for task in tasks(lexicon, seed, anomalies, added):
         outcomes = [*systems.sdec_ad(task, trainer, runs)]
         outcomes += systems.others(task, trainer, runs, device)
         # A protocol's first task has the definitions, which our recipes always learn from.
         if task.protocol not in scorers:
-            model = _our_model(release, task.lexicon, task.protocol, beside[1], device)
-            scorers[task.protocol] = model and scorer_of(model, device, cache=True)
+            model = _our_model(release, task.lexicon, task.protocol, beside[1], wordnet, device)
+            scorers[task.protocol] = model and model.scorer(wordnet, device=device, cache=True)
         if scorer := scorers[task.protocol]:
             outcomes.append(systems.by_scorer(task, beside[0], scorer))
         results += [Result(task, outcome) for outcome in outcomes]
@@ -79,16 +83,21 @@ def run(
 
 
 def _our_model(
-    release: Release, lexicon: TrainingSet, protocol: str, recipe: RankerRecipe, device: str
-) -> RankerModel | None:
+    release: Release,
+    lexicon: TrainingSet,
+    protocol: str,
+    recipe: RankerRecipe,
+    wordnet: WordNet,
+    device: str,
+) -> Model | None:
     """A shipped scorer has seen all the labels already. A tiny release cannot train another."""
     for name, shipped in RECIPES.items():
         if protocol == SEEN and recipe == shipped:
-            encoder = EntryEncoder(recipe, device=device, cache=True)
-            return sync_with_lexicon(shipped_model(name), encoder, release)
+            whole = Lexicon(release.root)
+            return read_model(name).sync_with_lexicon(whole, device=device, cache=True)
     if len(lexicon.definitions) < FEWEST_FRAMES:
         return None
-    return train(lexicon, recipe, device=device, known_words=False)
+    return train(lexicon, recipe, wordnet, device=device, known_words=False)
 
 
 def summarise(results: Sequence[Result]) -> list[Record]:

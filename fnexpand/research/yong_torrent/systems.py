@@ -12,7 +12,7 @@ from fnexpand.arrays import Floats, Integers, Strings
 from fnexpand.research.yong_torrent import baselines
 from fnexpand.research.yong_torrent.substitutes import substitutes
 from fnexpand.research.yong_torrent.tasks import SEEN, Task
-from fnexpand.scorers import AnyScorer
+from fnexpand.scoring.protocol import Scorer
 from fnexpand.scoring.sdec.scorer import place
 from fnexpand.training.sdec import Trainer
 
@@ -76,7 +76,7 @@ def others(task: Task, trainer: Trainer, runs: int, device: str) -> Iterator[Out
         yield Outcome.of_frames("random", frames, random.random(len(task.asked) + len(odd)))
 
 
-def by_scorer(task: Task, name: str, scorer: AnyScorer) -> Outcome:
+def by_scorer(task: Task, name: str, scorer: Scorer) -> Outcome:
     """Every frame is a candidate for every word, as it is for SDEC-AD."""
     entries = [*(labelled.entry for labelled in task.asked), *task.odd]
     answers = scorer.assign(entries, lexicon=False)

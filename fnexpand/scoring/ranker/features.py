@@ -8,6 +8,7 @@ import torch
 
 from fnexpand.arrays import Columns, Floats, Integers, cosines, l2_normalise, shares_at
 from fnexpand.lexicon.names import part_of_speech
+from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.scoring.ranker.likeness import Centroids, Neighbourhood
 from fnexpand.scoring.ranker.memory import Memory
 from fnexpand.scoring.ranker.overlap import Index, Overlap
@@ -40,14 +41,14 @@ class Features:
 class FeatureExtractor:
     """Compares entries with all that is in a memory."""
 
-    def __init__(self, memory: Memory, sdec: Autoencoder) -> None:
+    def __init__(self, memory: Memory, sdec: Autoencoder, wordnet: WordNet) -> None:
         self._memory, self._sdec = memory, sdec
         membership = memory.membership
         self._context = Centroids(memory.units.context, memory)
         self._meaning = Centroids(memory.units.meaning, memory)
         self._word = Centroids(memory.units.word, memory)
         self._neighbourhood = Neighbourhood(memory)
-        self._relatives = Relatives(memory.synset_frames)
+        self._relatives = Relatives(memory.synset_frames(len(wordnet)), wordnet)
         self._pos = Index(([part_of_speech(name)] for name in memory.units.name), membership)
         self._overlap = Overlap(memory)
         self._directions = l2_normalise(memory.frames.centroid)

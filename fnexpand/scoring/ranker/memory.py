@@ -21,7 +21,6 @@ from fnexpand.arrays import (
     take_rows,
 )
 from fnexpand.english.stems import stems
-from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.scoring.ranker.space import GLOSS_WEIGHT, Space, project
 from fnexpand.scoring.ranker.views import MOST_SENSES, Encoded
 from fnexpand.scoring.sdec.autoencoder import Autoencoder
@@ -115,12 +114,11 @@ class Memory:
         rows = np.arange(len(self.unit_frames))
         return csr_array((np.ones(len(rows), np.float32), (rows, self.unit_frames)))
 
-    @property
-    def synset_frames(self) -> csr_array:
+    def synset_frames(self, synsets: int) -> csr_array:
         """(synsets, frames): how many of each frame's units mean each of WordNet's synsets."""
         rows, columns = self.units.synset_weights.nonzero()
         places = self.units.synsets[rows, columns], self.unit_frames[rows]
-        shape = len(load_wordnet()), len(self.frames.name)
+        shape = synsets, len(self.frames.name)
         return csr_array((self.units.synset_weights[rows, columns], places), shape)
 
 

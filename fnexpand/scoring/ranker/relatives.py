@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
 
 from fnexpand.arrays import Floats, Integers, shares_at
-from fnexpand.lexicon.wordnet import load_wordnet
+from fnexpand.lexicon.wordnet import WordNet
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,8 @@ def _totals(counts: csr_array) -> Floats:
 class Relatives:
     """Follows a few paths from a synset, and counts the lexical units at their ends by frame."""
 
-    def __init__(self, units: csr_array) -> None:
+    def __init__(self, units: csr_array, wordnet: WordNet) -> None:
         """`units` is (synsets, frames): how many units of each frame mean each synset."""
-        wordnet = load_wordnet()
         links = wordnet.links
         both = {kind: (matrix + matrix.T).sign() for kind, matrix in links.items()}
         self._up = links["hypernym"]

@@ -1,66 +1,50 @@
 """From entries to answers, by a model that mixes SDEC-AD with other evidence."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from dataclasses import replace
 from functools import cached_property
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
 from scipy.special import expit, softmax
 
 from fnexpand.arrays import STEPS, Floats, on_grid
-from fnexpand.lexicon.release import Release
 from fnexpand.records import (
     DEFAULT_ANOMALY_RECALL,
     DEFAULT_BATCH_SIZE,
     Assignment,
-    Candidate,
     Entry,
-    Pooling,
 )
+from fnexpand.scoring.protocol import SHOWN, Scorer, as_candidates
 from fnexpand.scoring.ranker.features import FeatureExtractor
 from fnexpand.scoring.ranker.known import SenseFeatures, choose
 from fnexpand.scoring.ranker.likeness import Neighbours
-from fnexpand.scoring.ranker.memory import build_memory
-from fnexpand.scoring.ranker.model import RankerModel
 from fnexpand.scoring.ranker.space import Points, Space
-from fnexpand.scoring.ranker.views import Encoded, EntryEncoder, Views
-from fnexpand.scoring.sync import differences
+from fnexpand.scoring.ranker.views import EntryEncoder, Views
 
-SHOWN = 5
+if TYPE_CHECKING:
+    from fnexpand.scoring.ranker.model import RankerModel
 
 
-class RankerScorer:
+class RankerScorer(Scorer):
     """A model with its encoders. It computes in double precision: see `fnexpand.arrays`."""
 
-    def __init__(
-        self, model: RankerModel, encoder: EntryEncoder, folder: Path | None = None
-    ) -> None:
-        self.folder = folder
+    def __init__(self, model: "RankerModel", encoder: EntryEncoder) -> None:
+        self.frames = list(model.memory.frames.name[model.memory.frames.lexical])
         self._encoder = encoder
         self._memory = model.memory
-        self._calibration = model.calibration
+        self.calibration = model.calibration
         self._space = Space(*(affine.astype(float) for affine in vars(model.space).values()))
         self._ranker = deepcopy(model.ranker).double()
         self._chooser = deepcopy(model.chooser).double()
         self._sdec = deepcopy(model.sdec).double()
-
-    @property
-    def frames(self) -> list[str]:
-        """The frames that a new word can be assigned to."""
-        return list(self._memory.frames.name[self._memory.frames.lexical])
-
-    def pooling(self, anomaly_recall: float = DEFAULT_ANOMALY_RECALL) -> Pooling:
-        return self._calibration.pooling(anomaly_recall)
 
     def embed(self, entries: Sequence[Entry]) -> Floats:
         """(entries, width): the target in its sentences beside its meaning, at length one."""
         return self._space.place(self._encoder.views(entries)).profile.astype(np.float32)
 
     def locate(self, entries: Sequence[Entry]) -> Floats:
-        """(entries, width): where they lie in the space in which frames are told apart."""
         return self._space.place(self._encoder.views(entries)).joint.astype(np.float32)
 
     def assign(
@@ -73,10 +57,6 @@ class RankerScorer:
         lexicon: bool = True,
         wordnet: bool = True,
     ) -> list[Assignment]:
-        """A name that the lexicon has is `known`, unless `new_senses` finds it in another sense.
-
-        The benchmarks also ask without the `lexicon`, and without `wordnet`.
-        """
         answers = []
         for start in range(0, len(entries), batch_size):
             views = self._encoder.views(entries[start : start + batch_size])
@@ -121,7 +101,7 @@ class RankerScorer:
 
     @cached_property
     def _extractor(self) -> FeatureExtractor:
-        return FeatureExtractor(self._memory, self._sdec)
+        return FeatureExtractor(self._memory, self._sdec, self._encoder.wordnet)
 
     @cached_property
     def _sense_features(self) -> SenseFeatures:
@@ -134,7 +114,7 @@ class RankerScorer:
     def _unseen(
         self, views: Sequence[Views], listed: list[list[str]], anomaly_recall: float
     ) -> list[Assignment]:
-        memory, calibration = self._memory, self._calibration
+        memory, calibration = self._memory, self.calibration
         closed = np.flatnonzero(~memory.frames.lexical).tolist()
         barred = [closed + [memory.frame_numbers[frame] for frame in frames] for frames in listed]
         points = self._space.place(views)
@@ -201,23 +181,3 @@ class RankerScorer:
                 )
             )
         return answers
-
-
-def as_candidates(frames: Iterable[str], shares: Iterable[float]) -> list[Candidate]:
-    return [
-        {"frame": frame, "probability": round(float(share), 4)}
-        for frame, share in zip(frames, shares, strict=True)
-    ]
-
-
-def sync_with_lexicon(
-    model: RankerModel, encoder: EntryEncoder, release: Release, expansion: Release | None = None
-) -> RankerModel:
-    """The model with exactly the release's units and the expansion's accepted ones in memory."""
-    memory = model.memory
-    missing, wanted = differences(memory.units.name, memory.units.frame, release, expansion)
-    for source, lexicon in missing:
-        added = build_memory(lexicon, Encoded.of(lexicon, encoder), model.space, model.sdec)
-        memory += replace(added, relations=[[r.parent, r.child] for r in source.relations])
-    kept = np.array([p in wanted for p in zip(memory.units.name, memory.units.frame, strict=True)])
-    return replace(model, memory=memory if kept.all() else memory.keep(kept))

@@ -55,7 +55,7 @@ class Points:
 class Space:
     """Affine maps from the encoders' vectors, and `joint` from their results side by side.
 
-    The last row of each is its offset.
+    The last row of each is its offset. A view of which training had none has only that row.
     """
 
     word: Floats
@@ -71,17 +71,18 @@ class Space:
         contexts, seen = _stack(views, "contexts")
         glosses, glossed = _stack(views, "glosses")
         contexts = _balance(contexts)
+        definitions, glosses = (v.reshape(-1, words.shape[1]) for v in (definitions, glosses))
+        word = _whitening(words, frames, width)
 
         # Definitions alone give a first map, which finds the gloss that says the same as each.
-        text = _whitening(definitions, frames[defined], width)
+        text = _whitening(definitions, frames[defined], width) if len(definitions) else word
         meaning = group_sums(project(definitions, text), defined, len(views))
         fit = (project(glosses, text) * meaning[glossed]).sum(1)
         sure = group_softmax(_sense_prior(views) + _BY_DEFINITION * fit, glossed) > 0.6
         texts = np.vstack([definitions, glosses[sure]])
         described = np.concatenate([defined, glossed[sure]])
-        text = _whitening(texts, frames[described], width)
+        text = _whitening(texts, frames[described], width) if len(texts) else word
         meaning = l2_normalise(group_sums(project(texts, text), described, len(views)))
-        word = _whitening(words, frames, width)
         context = _whitening(contexts, frames[seen], width)
         blocks = sum(affine.shape[1] for affine in (context, text, text, word))
         side_by_side = np.eye(blocks + 1, blocks, dtype=np.float32)
@@ -113,6 +114,8 @@ class Space:
 
 def project(vectors: Floats, affine: Floats) -> Floats:
     """Unit vectors, in the precision of the map."""
+    if len(affine) == 1:
+        return np.zeros((len(vectors), affine.shape[1]), affine.dtype)
     return l2_normalise(vectors.reshape(-1, len(affine) - 1) @ affine[:-1] + affine[-1])
 
 
@@ -138,6 +141,8 @@ def _sense_prior(views: Sequence[Views]) -> Floats:
 
 def _whitening(vectors: Floats, frames: Integers, width: int) -> Floats:
     """Linear discriminant analysis, keeping the `width` directions in which frames differ most."""
+    if not len(vectors):
+        return np.zeros((1, width), np.float32)
     centre = vectors.mean(0)
     sizes = np.bincount(frames).astype(np.float32)[:, None]
     centroids = group_sums(vectors, frames, len(sizes)) / np.maximum(sizes, 1)
@@ -150,6 +155,8 @@ def _whitening(vectors: Floats, frames: Integers, width: int) -> Floats:
 
 
 def _regression(inputs: Floats, outputs: Floats) -> Floats:
+    if not len(inputs):
+        return np.zeros((1, outputs.shape[1]), np.float32)
     centre = inputs.mean(0)
     centred = inputs - centre
     gram = centred.T @ centred

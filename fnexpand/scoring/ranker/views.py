@@ -9,7 +9,7 @@ from fnexpand.arrays import Floats
 from fnexpand.encoders.transformer import Encoder
 from fnexpand.english.stems import related_names
 from fnexpand.lexicon.names import lemma
-from fnexpand.lexicon.wordnet import Sense, WordNet, load_wordnet
+from fnexpand.lexicon.wordnet import Sense, WordNet
 from fnexpand.records import PARTS_OF_SPEECH, Entry
 from fnexpand.scoring.ranker.recipe import RankerRecipe
 from fnexpand.scoring.training_set import Labelled, TrainingSet
@@ -51,15 +51,26 @@ class Views:
 
 
 class EntryEncoder:
-    """A recipe's two encoders."""
+    """A recipe's two encoders, and the WordNet whose glosses they read."""
 
-    def __init__(self, recipe: RankerRecipe, *, device: str = "cpu", cache: bool = False) -> None:
+    def __init__(
+        self, recipe: RankerRecipe, wordnet: WordNet, *, device: str = "cpu", cache: bool = False
+    ) -> None:
+        for spec in (recipe.context_encoder, recipe.text_encoder):
+            spec.folder()  # One that is missing is named now, and not at the first word.
+        self.wordnet, self.without = wordnet, recipe.without
         self.context = Encoder(recipe.context_encoder, device=device, cache=cache)
         self.text = Encoder(recipe.text_encoder, device=device, cache=cache)
 
     def views(self, entries: Sequence[Entry]) -> list[Views]:
-        wordnet = load_wordnet()
-        found = {name: _senses(wordnet, name) for name in {entry.lu for entry in entries}}
+        if "contexts" in self.without:
+            entries = [replace(entry, examples=()) for entry in entries]
+        if "definition" in self.without:
+            entries = [replace(entry, definition="") for entry in entries]
+        found = {
+            name: ((), False) if "glosses" in self.without else _senses(self.wordnet, name)
+            for name in {entry.lu for entry in entries}
+        }
         texts = [
             some
             for entry in entries
@@ -96,9 +107,8 @@ def gloss_text(sense: Sense) -> str:
     return f"{', '.join(sense.lemmas[:4])}: {sense.gloss}"
 
 
-def likely_texts(known: Container[str]) -> list[str]:
+def likely_texts(wordnet: WordNet, known: Container[str]) -> list[str]:
     """What running text is likely to ask the text encoder for: unseen words, and their glosses."""
-    wordnet = load_wordnet()
     names = (name for pos in PARTS_OF_SPEECH for name in wordnet.names(pos) if name not in known)
     senses = ((name, s) for name in names if " " not in name for s in own_senses(wordnet, name))
     texts = (text for name, s in senses if not s.proper for text in (lemma(name), gloss_text(s)))
@@ -132,10 +142,13 @@ class Encoded:
     views: dict[int, Views]
     usage: dict[int, Views]
     definitions: dict[str, Floats]
+    wordnet: WordNet
 
     @classmethod
     def of(cls, lexicon: TrainingSet, encoder: EntryEncoder) -> "Encoded":
         units = lexicon.units
+        if "contexts" in encoder.without:
+            units = tuple(replace(u, uses=(), entry=replace(u.entry, examples=())) for u in units)
         views = encoder.views([u.entry for u in units])
         uses = iter(encoder.context.targets([use for u in units for use in u.uses]))
         usage = [
@@ -146,6 +159,7 @@ class Encoded:
             {u.id: view for u, view in zip(units, views, strict=True)},
             {u.id: view for u, view in zip(units, usage, strict=True)},
             dict(zip(lexicon.definitions, encoder.text.texts(texts), strict=True)),
+            encoder.wordnet,
         )
 
 

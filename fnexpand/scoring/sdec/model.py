@@ -15,11 +15,15 @@ from fnexpand.arrays import (
     on_grid,
     take_rows,
 )
-from fnexpand.lexicon.release import Release
+from fnexpand.encoders.pretrained import EncoderSpec
+from fnexpand.lexicon.lexicon import Lexicon
+from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.scoring.calibration import Calibration
 from fnexpand.scoring.folder import Stored
+from fnexpand.scoring.protocol import Model
 from fnexpand.scoring.sdec.autoencoder import Autoencoder
 from fnexpand.scoring.sdec.recipe import PaperRecipe
+from fnexpand.scoring.sdec.scorer import PaperScorer
 from fnexpand.scoring.sdec.vectors import UnitVectors
 from fnexpand.scoring.sync import differences
 from fnexpand.scoring.training_set import TrainingSet
@@ -56,7 +60,7 @@ def tabulate(lexicon: TrainingSet, latent: Floats) -> tuple[Clusters, Members]:
 
 
 @dataclass(frozen=True)
-class PaperModel:
+class PaperModel(Model):
     recipe: PaperRecipe
     release: str
     network: Autoencoder
@@ -79,15 +83,24 @@ class PaperModel:
         frames, units = stored.table("frames", Clusters), stored.table("units", Members)
         return cls(recipe, stored.release, network, frames, units, stored.calibration)
 
+    def scorer(self, wordnet: WordNet, *, device: str = "cpu", cache: bool = False) -> PaperScorer:
+        return PaperScorer(self, UnitVectors(self.recipe, device=device, cache=cache))
+
+    def fetch_encoders(self) -> list[EncoderSpec]:
+        if not isinstance(spec := self.recipe.encoder, EncoderSpec):
+            return []
+        spec.fetch()
+        return [spec]
+
     def sync_with_lexicon(
-        self, vectors: UnitVectors, release: Release, expansion: Release | None = None
+        self, lexicon: Lexicon, *, device: str = "cpu", cache: bool = False
     ) -> "PaperModel":
-        """The model with exactly the release's units and the expansion's accepted ones."""
         frames, units = self.frames, self.units
-        missing, wanted = differences(units.name, units.frame, release, expansion)
-        for _, lexicon in missing:
-            points = torch.from_numpy(vectors([labelled.entry for labelled in lexicon.units]))
-            new_frames, new_units = tabulate(lexicon, self.network.encode(points).numpy())
+        missing, wanted = differences(units.name, units.frame, lexicon)
+        for _, added in missing:
+            vectors = UnitVectors(self.recipe, device=device, cache=cache)
+            points = torch.from_numpy(vectors([labelled.entry for labelled in added.units]))
+            new_frames, new_units = tabulate(added, self.network.encode(points).numpy())
             new_frames = take_rows(new_frames, ~np.isin(new_frames.name, frames.name))
             frames, units = join_tables(frames, new_frames), join_tables(units, new_units)
         pairs = zip(units.name, units.frame, strict=True)

@@ -1,73 +1,52 @@
 """The settings of the published method."""
 
-from dataclasses import asdict, dataclass, fields, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field, StrictBool
 
 from fnexpand.encoders.elmo_files import WEIGHT_SUFFIXES, ElmoSpec
 from fnexpand.encoders.pretrained import EncoderSpec
-from fnexpand.scoring.ranker.recipe import BERT, encoder_from_json
+from fnexpand.scoring.ranker.recipe import BERT
+from fnexpand.validation import Count, no_other_settings, validated
 
 PAPER = "paper"
 _LAST_LAYERS = 4
 _BERT = EncoderSpec(BERT[0], (9, 10, 11, 12), BERT[1], "all")
 
 
+def _found(encoder: Any) -> Any:
+    return find_encoder(encoder) if isinstance(encoder, str) else encoder
+
+
+def _for_each_phase(epochs: Any) -> Any:
+    return [epochs] * 3 if isinstance(epochs, int) else epochs
+
+
+@no_other_settings
 @dataclass(frozen=True)
 class PaperRecipe:
-    encoder: EncoderSpec | ElmoSpec = _BERT
+    encoder: Annotated[EncoderSpec | ElmoSpec, BeforeValidator(_found)] = _BERT
     #: Whether a lexical unit's vector includes its definition.
-    definitions: bool = True
+    definitions: StrictBool = True
     #: The most sentences that are read of each lexical unit.
-    exemplars: int = 10
-    sdec_sizes: tuple[int, ...] = (7500, 1000)
+    exemplars: Count = 10
+    sdec_sizes: Annotated[tuple[Count, ...], Field(min_length=1)] = (7500, 1000)
     #: For pretraining, for clustering, and for retraining the decoder.
-    sdec_epochs: tuple[int, ...] = (5, 20, 5)
+    sdec_epochs: Annotated[
+        tuple[Count, ...], Field(min_length=3, max_length=3), BeforeValidator(_for_each_phase)
+    ] = (5, 20, 5)
     #: λ in equation 1.
-    supervision: float = 1.0
-    learning_rate: float = 2e-4
+    supervision: Annotated[float, Field(strict=True, ge=0)] = 1.0
+    learning_rate: Annotated[float, Field(strict=True, gt=0)] = 2e-4
 
     def to_json(self) -> dict[str, Any]:
         return {"base": PAPER, **asdict(self)}
 
     @classmethod
     def from_json(cls, settings: dict[str, Any]) -> "PaperRecipe":
-        names = [field.name for field in fields(cls)]
-        changes = {name: value for name, value in settings.items() if name != "base"}
-        for name, value in changes.items():
-            if name not in names:
-                raise ValueError(f"`{name}` is not one of base, {', '.join(names)}")
-            changes[name] = _setting(name, value)
-        return replace(cls(), **changes)
-
-
-def _setting(name: str, value: Any) -> Any:
-    match name, value:
-        case "encoder", str():
-            return find_encoder(value)
-        case "encoder", {"options": str(), "weights": str(), "checksum": str()}:
-            return ElmoSpec(**value)
-        case "encoder", _:
-            return encoder_from_json(value)
-        case "definitions", bool():
-            return value
-        case _, bool():
-            pass  # The cases below would take it for a number.
-        case "exemplars", int() if value > 0:
-            return value
-        case "sdec_epochs", int():
-            return _setting(name, [value] * 3)
-        case ("sdec_sizes", [_, *_]) | ("sdec_epochs", [_, _, _]) if all(
-            type(number) is int and number > 0 for number in value
-        ):
-            return tuple(value)
-        case "supervision", int() | float() if value >= 0:
-            return float(value)
-        case "learning_rate", int() | float() if value > 0:
-            return float(value)
-    example = asdict(PaperRecipe())[name]
-    example = list(example) if isinstance(example, tuple) else str(example).lower()
-    raise ValueError(f"`{name}` cannot be {value!r}; give a value such as {example}")
+        return validated(cls, {name: value for name, value in settings.items() if name != "base"})
 
 
 def find_encoder(name: str) -> EncoderSpec | ElmoSpec:

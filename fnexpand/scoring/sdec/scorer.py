@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from copy import deepcopy
-from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -16,15 +16,16 @@ from fnexpand.records import (
     Assignment,
     Entry,
     Neighbour,
-    Pooling,
     Status,
 )
-from fnexpand.scoring.ranker.scorer import SHOWN, as_candidates
+from fnexpand.scoring.protocol import SHOWN, Scorer, as_candidates
 from fnexpand.scoring.sdec.autoencoder import Autoencoder
 from fnexpand.scoring.sdec.losses import squared_distances
-from fnexpand.scoring.sdec.model import PaperModel
 from fnexpand.scoring.sdec.recipe import PaperRecipe
 from fnexpand.scoring.sdec.vectors import UnitVectors
+
+if TYPE_CHECKING:
+    from fnexpand.scoring.sdec.model import PaperModel
 
 
 def place(
@@ -48,11 +49,12 @@ def kind_of(entry: Entry, recipe: PaperRecipe) -> str:
     return "sentence" if entry.examples else "word"
 
 
-class PaperScorer:
-    """It answers as `RankerScorer` does, and likewise in double precision."""
+class PaperScorer(Scorer):
+    """It computes in double precision: see `fnexpand.arrays`."""
 
-    def __init__(self, model: PaperModel, vectors: UnitVectors, folder: Path | None = None) -> None:
-        self.folder = folder
+    def __init__(self, model: "PaperModel", vectors: UnitVectors) -> None:
+        self.frames = list(model.frames.name[model.frames.lexical])
+        self.calibration = model.calibration
         self._model, self._vectors = model, vectors
         self._network = deepcopy(model.network).double()
         numbers = {name: number for number, name in enumerate(model.frames.name)}
@@ -60,14 +62,6 @@ class PaperScorer:
         self._listed = defaultdict(list)
         for name, frame in zip(model.units.name, self._unit_frames, strict=True):
             self._listed[name].append(frame)
-
-    @property
-    def frames(self) -> list[str]:
-        """The frames that a new word can be assigned to."""
-        return list(self._model.frames.name[self._model.frames.lexical])
-
-    def pooling(self, anomaly_recall: float = DEFAULT_ANOMALY_RECALL) -> Pooling:
-        return self._model.calibration.pooling(anomaly_recall)
 
     def embed(self, entries: Sequence[Entry]) -> Floats:
         """(entries, width): the paper's vectors, at length one."""

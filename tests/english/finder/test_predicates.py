@@ -8,8 +8,8 @@ import pytest
 import spacy
 from spacy.tokens import Doc
 
-from fnexpand.english.finder.predicates import PredicateFinder, known_names
-from fnexpand.lexicon.locate import framenet_root
+from fnexpand.english.finder.predicates import PredicateFinder
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.release import NAMESPACE
 from fnexpand.records import Entry
 
@@ -25,7 +25,7 @@ CASES = read_cases(Path(__file__).with_name("predicates.tsv"))
 
 @pytest.fixture(scope="module")
 def known():
-    return known_names()
+    return Lexicon().names
 
 
 @pytest.fixture(scope="module")
@@ -107,7 +107,7 @@ def test_only_accepted_units_of_an_expansion_are_known(tmp_path, known):
         f'<luIndex xmlns="{NAMESPACE}"><lu ID="1" name="snarf.v" status="Accepted"/>'
         '<lu ID="2" name="phish.v" status="Proposed"/></luIndex>'
     )
-    assert known_names(framenet_root(), tmp_path) - known == {"snarf.v"}
+    assert Lexicon(expansion=tmp_path).names - known == {"snarf.v"}
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,6 @@
 import pytest
 
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.proposals.decisions import edits
 from fnexpand.proposals.gathering.sweep import sweep
@@ -12,7 +13,7 @@ NAMES = ["guzzle.v", "cancel.v", "wolf down.v", "eat.v", "analyze.v", "einstein.
 
 @pytest.fixture(scope="module")
 def swept(scorer):
-    return sweep(scorer, names=NAMES, anomaly_recall=0.0)
+    return sweep(scorer, Lexicon(), names=NAMES, anomaly_recall=0.0)
 
 
 def test_each_sense_of_a_word_that_framenet_lacks_is_placed(swept):

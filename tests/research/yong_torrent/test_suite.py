@@ -14,10 +14,10 @@ from fnexpand.research.yong_torrent import data, suite, systems
 from fnexpand.research.yong_torrent.substitutes import substitutes
 from fnexpand.research.yong_torrent.systems import Outcome
 from fnexpand.research.yong_torrent.tasks import Task, tasks
-from fnexpand.scorers import load_recipe
 from fnexpand.scoring.ranker.recipe import RECIPES
 from fnexpand.scoring.sdec.estimator import SDECAD
 from fnexpand.scoring.training_set import Labelled, TrainingSet, read_training_set
+from fnexpand.training.recipes import load_recipe
 from fnexpand.training.sdec import Trainer
 
 SYSTEMS = ("sdec-ad", "ribeiro", "anwar", "arefyev", "random")

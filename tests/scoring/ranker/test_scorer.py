@@ -6,6 +6,7 @@ import pytest
 
 from fnexpand import Entry, Example, InputError, ModelError
 from fnexpand.english.entries import make_entry
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.scorers import load_scorer, read_model
 from fnexpand.scoring import folder
 from fnexpand.scoring.ranker.recipe import RECIPES
@@ -94,7 +95,7 @@ def test_vectors_have_length_one_with_any_views(scorer):
 
 
 def test_a_scorer_follows_a_smaller_release(small_release):
-    scorer = load_scorer(framenet=small_release)
+    scorer = load_scorer(lexicon=Lexicon(small_release))
     answer = scorer.assign([ENTRIES[1]], anomaly_recall=0)[0]
     assert [c["frame"] for c in answer.candidates] == ["Ingestion", "Ingest_substance"]
 
@@ -108,7 +109,7 @@ def test_each_shipped_scorer_has_its_recipe_and_all_of_framenet(name, release):
 
 @pytest.fixture
 def copy(tmp_path, scorer):
-    return shutil.copytree(scorer.folder, tmp_path / "model")
+    return shutil.copytree(folder.model_folder("fast"), tmp_path / "model")
 
 
 @pytest.mark.parametrize("file", [folder.WEIGHTS, folder.LEXICON, folder.SETTINGS])

@@ -10,10 +10,12 @@ import spacy
 import fnexpand
 from fnexpand.encoders.transformer import Encoder
 from fnexpand.errors import InputError
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.records import Entry, Example
-from fnexpand.scorers import load_recipe, load_scorer
+from fnexpand.scorers import load_scorer
 from fnexpand.scoring.sdec.recipe import PaperRecipe
 from fnexpand.scoring.sdec.vectors import UnitVectors
+from fnexpand.training.recipes import load_recipe
 
 
 def test_the_named_recipe_has_the_published_width():
@@ -89,7 +91,7 @@ def test_it_places_new_words_and_knows_old_ones(model, some_frames):
 
 def test_the_anomaly_score_is_the_reconstruction_error(model, some_frames):
     entries = [Entry("quasar.n", "a bright and distant galactic nucleus"), Entry("blorp.v")]
-    for answer in load_scorer(model, framenet=some_frames).assign(entries):
+    for answer in load_scorer(model, Lexicon(some_frames)).assign(entries):
         error = answer.reconstruction_error
         assert answer.anomaly_score == pytest.approx(error / (1 + error), abs=1e-3)
 

@@ -1,0 +1,52 @@
+"""Reading a recipe, and training it."""
+
+import json
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from fnexpand.errors import InputError
+from fnexpand.lexicon.wordnet import WordNet
+from fnexpand.scoring.protocol import Model
+from fnexpand.scoring.ranker.recipe import RECIPES, RankerRecipe
+from fnexpand.scoring.sdec.recipe import PAPER, PaperRecipe, find_encoder
+from fnexpand.scoring.training_set import TrainingSet
+from fnexpand.training import ranker, sdec
+
+Recipe = RankerRecipe | PaperRecipe
+
+_NAMED: dict[str, Recipe] = {**RECIPES, PAPER: PaperRecipe()}
+_TRAINERS: dict[type, Callable[..., Model]] = {RankerRecipe: ranker.train, PaperRecipe: sdec.train}
+
+
+def load_recipe(name: str, encoder: str | None = None) -> Recipe:
+    """A recipe by its name, or from a JSON file. The paper's may be given another `encoder`."""
+    recipe = _NAMED.get(name) or _read(Path(name))
+    if encoder is None:
+        return recipe
+    if not isinstance(recipe, PaperRecipe):
+        raise InputError(
+            "--encoder goes with --recipe paper. Other recipes have two encoders: "
+            "set `context_encoder` or `text_encoder` in a JSON file."
+        )
+    return replace(recipe, encoder=find_encoder(encoder))
+
+
+def _read(file: Path) -> Recipe:
+    if not file.is_file():
+        raise InputError(f"There is no recipe {file}. Give {', '.join(_NAMED)} or a JSON file.")
+    try:
+        settings = json.loads(file.read_bytes())
+        if not isinstance(settings, dict):
+            raise ValueError('it should look like {"base": "fast", "folds": 5}')
+        if (base := str(settings.get("base", "fast"))) not in _NAMED:
+            raise ValueError(f"`base` must be one of {', '.join(_NAMED)}")
+        return _NAMED[base].from_json(settings)
+    except ValueError as error:
+        raise InputError(f"{file} is not a recipe: {str(error).rstrip('.')}.") from None
+
+
+def train(lexicon: TrainingSet, recipe: Recipe, wordnet: WordNet, **options: Any) -> Model:
+    """`options` are `release`, `device` and `known_words`."""
+    return _TRAINERS[type(recipe)](lexicon, recipe, wordnet, **options)
