@@ -156,7 +156,7 @@ class ExpandedFramenetReader(OverlayReader):
 
     @cached_property
     def _spellings(self) -> Spellings:
-        return Spellings(self._lexicon.names)
+        return Spellings(self._lexicon.names, self._lexicon.wordnet)
 
     def __getattr__(self, name: str) -> Any:
         """NLTK's constructor runs when one of the attributes that it sets is first missed."""

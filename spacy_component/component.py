@@ -1,7 +1,6 @@
 """The pipe that gives each predicate that FrameNet lacks a frame, or calls it anomalous."""
 
 import base64
-from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -10,18 +9,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
-from spacy.pipeline import Pipe, Sentencizer
+from spacy.pipeline import Pipe
 from spacy.scorer import Scorer as SpanScorer
 from spacy.tokens import Doc, Span
 from spacy.training import Example as GoldExample
 from spacy.util import minibatch
 
+from fnexpand.documents.sentences import Sentences
 from fnexpand.english.finder.predicates import Predicate, PredicateFinder
 from fnexpand.english.glossary import read_entries
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.lexicon import Lexicon
-from fnexpand.records import DEFAULT_SPANS_KEY, Assignment, Entry, Example, Pooling
+from fnexpand.records import DEFAULT_SPANS_KEY, Assignment, Entry, Pooling
 from fnexpand.scorers import load_scorer
 from fnexpand.scoring.protocol import Scorer
 from spacy_component import storage
@@ -29,7 +29,7 @@ from spacy_component.settings import Settings
 
 ANOMALOUS = "ANOMALOUS"
 
-_LOADED = ("frame_scorer", "_finder", "_lexicon")
+_LOADED = ("frame_scorer", "finder", "_lexicon")
 _REQUIRED = {
     "POS": "parts of speech (from a tagger and an attribute_ruler, or a morphologizer)",
     "LEMMA": "lemmas (from a lemmatizer)",
@@ -68,10 +68,12 @@ class FrameTagger(Pipe):
         return Lexicon(self._located.framenet, self._located.expansion)
 
     @cached_property
-    def _finder(self) -> PredicateFinder:
+    def finder(self) -> PredicateFinder:
         at = self._located
         terms = read_entries(at.terms) if at.terms else []
-        return PredicateFinder(self._lexicon.names, pos=at.pos, terms=terms)
+        return PredicateFinder(
+            self._lexicon.names, pos=at.pos, terms=terms, wordnet=self._lexicon.wordnet
+        )
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -89,7 +91,7 @@ class FrameTagger(Pipe):
         nlp: Language | None = None,
     ) -> None:
         """Load everything now, so that a wrong setting shows before the first text."""
-        _ = self._finder, self.frame_scorer
+        _ = self.finder, self.frame_scorer
 
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))
@@ -173,9 +175,11 @@ class FrameTagger(Pipe):
         entries: list[Entry] = []
         for doc in docs:
             _require_annotations(doc)
-            found = [p for p in self._finder.find(doc) if with_known or not p.known]
+            found = [p for p in self.finder.find(doc) if with_known or not p.known]
             predicates.append(found)
-            entries += _entries(doc, found)
+            if found:
+                sentence = Sentences(doc).whole
+                entries += (Entry(p.lu, p.definition, (sentence(p.offsets),)) for p in found)
         return predicates, entries
 
     def _assign(self, entries: list[Entry]) -> list[Assignment]:
@@ -211,27 +215,6 @@ def _require_annotations(doc: Doc) -> None:
             f"fnexpand needs {' and '.join(missing)}, which this pipeline has not set. "
             "Add it last to a whole pipeline, such as en_core_web_sm."
         )
-
-
-def _entries(doc: Doc, predicates: list[Predicate]) -> Iterator[Entry]:
-    """Each predicate in its sentence, which all the predicates of that sentence share."""
-    if not predicates:
-        return
-    if doc.has_annotation("SENT_START"):
-        starts = [sentence.start_char for sentence in doc.sents]
-    else:
-        guesses = Sentencizer().predict([doc])[0]
-        starts = [token.idx for token, first in zip(doc, guesses, strict=True) if first]
-    text = doc.text
-    bounds = [*starts, len(text)]
-    sentences: dict[tuple[int, int], str] = {}
-    for predicate in predicates:
-        start = bounds[bisect_right(starts, predicate.offsets[0][0]) - 1]
-        end = bounds[bisect_right(starts, predicate.offsets[-1][1] - 1)]
-        if (start, end) not in sentences:
-            sentences[start, end] = text[start:end].rstrip()
-        offsets = tuple((first - start, last - start) for first, last in predicate.offsets)
-        yield Entry(predicate.lu, predicate.definition, (Example(sentences[start, end], offsets),))
 
 
 def _span(doc: Doc, predicate: Predicate, answer: Assignment, pooling: Pooling) -> Span:

@@ -62,7 +62,7 @@ class Tagger:
         return cls(spacy_model, anchored, tuple(path.stat().st_mtime_ns for path in paths))
 
     def tag(self, block: Sequence[Passage]) -> list[Tagged]:
-        texts = [PlainText(passage.text, EnglishVocabulary(load_wordnet())) for passage in block]
+        texts = _tidied(block)
         key = self.settings.spans_key
         return [
             Tagged(passage, [_record(span, passage, text) for span in doc.spans[key]])
@@ -70,9 +70,7 @@ class Tagger:
         ]
 
     def gather(self, block: Sequence[Passage], *, max_examples: int) -> Evidence:
-        docs = self._parse(
-            [PlainText(passage.text, EnglishVocabulary(load_wordnet())) for passage in block]
-        )
+        docs = self._parse(_tidied(block))
         evidence = Evidence(max_examples)
         for doc, passage in zip(docs, block, strict=True):
             doc._.fn_source = passage.source
@@ -89,6 +87,11 @@ class Tagger:
                 nlp, _ = _load(self)
             size = math.ceil(len(texts) / _BATCHES)
             return list(nlp.pipe((text.text for text in texts), batch_size=size))
+
+
+def _tidied(block: Sequence[Passage]) -> list[PlainText]:
+    vocabulary = EnglishVocabulary(load_wordnet())
+    return [PlainText(passage.text, vocabulary) for passage in block]
 
 
 def blocks(passages: Iterable[Passage]) -> Iterator[list[Passage]]:

@@ -76,19 +76,23 @@ class OnnxRuntime:
 
 
 class TorchRuntime:
-    """Batched by length, and in half precision on a GPU."""
+    """On a GPU, batched by length and in half precision.
+
+    On a CPU, one sequence a call, since the order of a sum depends on the shape of its batch.
+    """
 
     def __init__(self, spec: EncoderSpec, device: str) -> None:
         precision = torch.float32 if device == "cpu" else torch.float16
         self._network = _Network(spec).to(device, precision)
         self._device = device
+        self._pieces_per_batch = 0 if device == "cpu" else _PIECES_PER_BATCH
 
     @torch.inference_mode()
     def __call__(self, sequences: Sequence[Sequence[int]]) -> list[Floats]:
         order = sorted(range(len(sequences)), key=lambda i: len(sequences[i]))
         states: dict[int, Floats] = {}
         while order:
-            size = max(1, _PIECES_PER_BATCH // len(sequences[order[-1]]))
+            size = max(1, self._pieces_per_batch // len(sequences[order[-1]]))
             order, batch = order[:-size], order[-size:]
             rows = [torch.tensor(sequences[i]) for i in batch]
             ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=-1)

@@ -10,6 +10,7 @@ from fnexpand.english.lemmas import inflects_as, possible_lemmas
 from fnexpand.english.spellings import normalise, spelling_key
 from fnexpand.errors import InputError
 from fnexpand.lexicon.names import lemma
+from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.records import Entry, Example, Offsets
 
 _FRAMENET_POS = ("n", "v", "a", "adv", "prep", "num", "c", "scon", "intj", "art", "pron", "idio")
@@ -137,7 +138,7 @@ def find_target(name: str, text: str) -> Offsets:
 
 @lru_cache(maxsize=10_000)
 def _keys(form: str, pos: str) -> tuple[str, ...]:
-    lemmas = possible_lemmas(form, pos) if len(form) <= MAX_NAME else [form]
+    lemmas = possible_lemmas(form, pos, load_wordnet()) if len(form) <= MAX_NAME else [form]
     return tuple(dict.fromkeys(map(spelling_key, lemmas)))
 
 

@@ -4,7 +4,7 @@ import re
 
 from fnexpand.english.spellings import unaccented
 from fnexpand.lexicon.names import part_of_speech
-from fnexpand.lexicon.wordnet import load_wordnet
+from fnexpand.lexicon.wordnet import WordNet
 
 # Each ending, and what may stand in its place in the lemma.
 _PLURAL = (("ies", ("y", "ie")), ("es", ("e", "")), ("s", ("",)))
@@ -55,9 +55,9 @@ def _bases(form: str, pos: str) -> tuple[str, list[str]]:
     return form, []
 
 
-def possible_lemmas(form: str, pos: str) -> list[str]:
+def possible_lemmas(form: str, pos: str, wordnet: WordNet) -> list[str]:
     """Every lemma that a lower-case form could have, real or not, beginning with itself."""
-    exceptions = load_wordnet().exceptions(pos)
+    exceptions = wordnet.exceptions(pos)
     # These need no vowel, as a user's `LLM.n` and `pwn.v` have none.
     bases = (base for base in _bases(form, pos)[1] if len(base) > 1 or _SYLLABLE.search(base))
     lemmas = [form, *exceptions.get(form, ()), *bases]

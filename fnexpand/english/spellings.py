@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from fnexpand.lexicon.names import lemma, part_of_speech, plain_name
-from fnexpand.lexicon.wordnet import load_wordnet
+from fnexpand.lexicon.wordnet import WordNet
 
 _TYPOGRAPHY = str.maketrans("’‘ʼ‐‑", "'''--", "\u00ad\u200b\u200c\u200d\u2060\ufeff")
 _ACCENT = re.compile("[\u0300-\u036f]")
@@ -65,8 +65,8 @@ def _loose_key(names: str) -> str:
 class Spellings:
     """Finds the name under which a lexicon has a word, however the word is spelled."""
 
-    def __init__(self, known: Iterable[str]) -> None:
-        self._known = frozenset(map(plain_name, known))
+    def __init__(self, known: Iterable[str], wordnet: WordNet) -> None:
+        self._known, self._wordnet = frozenset(map(plain_name, known)), wordnet
 
     def known_name(self, name: str) -> str | None:
         """The lexicon's plain name, as `analyse.v` for `analyze.v`, or None if it lacks one."""
@@ -74,7 +74,7 @@ class Spellings:
         if name in self._known:
             return name
         alike = self._by_key.get(_loose_key(name), ())
-        return next((other for other in alike if _same_word(name, other)), None)
+        return next((other for other in alike if _same_word(name, other, self._wordnet)), None)
 
     @cached_property
     def _by_key(self) -> dict[str, list[str]]:
@@ -86,8 +86,7 @@ class Spellings:
         return by_key
 
 
-def _same_word(name: str, other: str) -> bool:
-    wordnet = load_wordnet()
+def _same_word(name: str, other: str, wordnet: WordNet) -> bool:
     these, those = ({sense.id for sense in wordnet.senses(n)} for n in (name, other))
     if these and those:
         return bool(these & those)

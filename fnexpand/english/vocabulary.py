@@ -25,5 +25,5 @@ class EnglishVocabulary:
         return is_stop_word(form) or any(
             f"{lemma}.{pos}" in self.wordnet
             for pos in PARTS_OF_SPEECH
-            for lemma in possible_lemmas(form.lower(), pos)
+            for lemma in possible_lemmas(form.lower(), pos, self.wordnet)
         )

@@ -8,8 +8,10 @@ from spacy.language import Language
 
 from fnexpand.english.finder.predicates import Predicate, PredicateFinder
 from fnexpand.lexicon.names import part_of_speech, plain_name
-from fnexpand.lexicon.release import Target
+from fnexpand.lexicon.release import Release, Target
 from fnexpand.records import PARTS_OF_SPEECH
+from spacy_component.component import FrameTagger
+from spacy_component.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -22,12 +24,18 @@ class FinderRecall:
     missed: list[Target]
 
 
-def finder_recall(targets: Iterable[Target], nlp: Language, known: Iterable[str]) -> FinderRecall:
+def product_finder(release: Release) -> PredicateFinder:
+    """The finder that `tag` has with this release."""
+    return FrameTagger("fnexpand", Settings(framenet=str(release.root))).finder
+
+
+def finder_recall(
+    targets: Iterable[Target], nlp: Language, finder: PredicateFinder
+) -> FinderRecall:
     """Of the noun, verb, adjective and adverb targets, the share that the finder gets right.
 
     A target is found if a predicate that overlaps it has its plain name.
     """
-    finder = PredicateFinder(known)
     by_sentence = defaultdict(list)
     for target in targets:
         if part_of_speech(target.lu) in PARTS_OF_SPEECH:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from fnexpand.corpus.tagger import load_pipeline
 from fnexpand.errors import InputError
-from fnexpand.evaluation.finder import finder_recall
+from fnexpand.evaluation.finder import finder_recall, product_finder
 from fnexpand.evaluation.fulltext_split import DEVELOPMENT, TEST
 from fnexpand.evaluation.metrics import share
 from fnexpand.lexicon.names import plain_name
@@ -39,8 +39,7 @@ def run(
     wordnet = load_wordnet()
     model = train(lexicon, recipe, wordnet, device=device)
     records, predictions = identify(model, lexicon, test, wordnet, device)
-    known = frozenset(labelled.entry.lu for labelled in lexicon.units)
-    found = finder_recall(test, nlp, known)
+    found = finder_recall(test, nlp, product_finder(release))
     records.append(_record("targets found", round(found.share, 4), found.targets, 0.9))
     return [*records, *new_senses(model, lexicon, test, seed, wordnet, device)], predictions
 

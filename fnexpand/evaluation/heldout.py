@@ -14,7 +14,7 @@ from fnexpand.lexicon.wordnet import WordNet, load_wordnet
 from fnexpand.records import Assignment, Entry
 from fnexpand.scoring.pooling import Tally, judge
 from fnexpand.scoring.protocol import Model, Scorer
-from fnexpand.scoring.training_set import Labelled, read_training_set
+from fnexpand.scoring.training_set import Labelled, read_training_set, spread
 from fnexpand.training.recipes import Recipe, train
 from fnexpand.training.splits import Split, split
 
@@ -29,7 +29,7 @@ CONDITIONS = {
 }
 #: Each of a word's exemplars is scored alone, and they are then pooled, as `propose` does.
 POOLED = "many-sentences"
-_FEWEST_POOLED = 5
+_FEWEST_POOLED, _MOST_POOLED = 5, 10
 
 
 @dataclass(frozen=True)
@@ -67,10 +67,10 @@ def run(release: Release, recipe: Recipe, seeds: Sequence[int], device: str) -> 
 def predict(
     model: Model, held: Split, release: Release, wordnet: WordNet, device: str
 ) -> Iterator[Prediction]:
-    """Queries are whole sentences, those of lowest ID, and take the same path as a user's."""
+    """Queries are whole sentences, and take the same path as a user's."""
     scorer = model.scorer(wordnet, device=device, cache=True)
     queries = [*held.normal, *held.anomalous]
-    sentences = [tuple(e.example for e in release.exemplars(q.id)[:3]) for q in queries]
+    sentences = [tuple(e.example for e in release.exemplars(q.id)) for q in queries]
     trained = held.training.definitions
 
     def prediction(condition: str, query: Labelled, answer: Assignment) -> Prediction:
@@ -92,9 +92,10 @@ def predict(
         for (query, _), answer in zip(asked, answers, strict=True):
             yield prediction(condition, query, answer)
 
-    for query in queries:
-        if len(query.entry.examples) >= _FEWEST_POOLED:
-            yield prediction(POOLED, query, _pooled(scorer, query.entry))
+    for query, examples in zip(queries, sentences, strict=True):
+        if len(examples) >= _FEWEST_POOLED:
+            entry = Entry(query.entry.lu, "", tuple(spread(examples, _MOST_POOLED)))
+            yield prediction(POOLED, query, _pooled(scorer, entry))
 
 
 def _pooled(scorer: Scorer, entry: Entry) -> Assignment:

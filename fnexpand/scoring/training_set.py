@@ -84,7 +84,7 @@ def read_training_set(
             for e in release.exemplars(unit.id)
             if barred.isdisjoint((e.sentence_id, letters := bare_text(e.example)))
         ]
-        examples = tuple(crop(example) for example in _spread(sentences, exemplars))
+        examples = tuple(crop(example) for example in spread(sentences, exemplars))
         definition = frames[unit.frame].unit_definitions.get(unit.id, "")
         entry = Entry(plain_name(unit.name), definition.removeprefix(NO_DEFINITION), examples)
         labelled.append(
@@ -116,6 +116,6 @@ def crop(example: Example) -> Example:
     )
 
 
-def _spread(examples: list[Example], count: int) -> list[Example]:
+def spread(examples: Iterable[Example], count: int) -> list[Example]:
     """A fixed random sample. Neighbouring exemplars share a construction, by FrameNet's design."""
     return sorted(examples, key=lambda e: hashlib.sha256(e.text.encode()).digest())[:count]

@@ -1,6 +1,7 @@
 import pytest
 
 from fnexpand.english.spellings import Spellings
+from fnexpand.lexicon.wordnet import load_wordnet
 
 
 @pytest.mark.parametrize(
@@ -22,8 +23,8 @@ from fnexpand.english.spellings import Spellings
     ],
 )
 def test_either_spelling_finds_the_other(one, other):
-    assert Spellings([one]).known_name(other) == one
-    assert Spellings([other]).known_name(one) == other
+    assert Spellings([one], load_wordnet()).known_name(other) == one
+    assert Spellings([other], load_wordnet()).known_name(one) == other
 
 
 @pytest.mark.parametrize(
@@ -38,8 +39,8 @@ def test_either_spelling_finds_the_other(one, other):
     ],
 )
 def test_words_that_only_look_alike_stay_apart(known, word):
-    assert Spellings([known]).known_name(word) is None
+    assert Spellings([known], load_wordnet()).known_name(word) is None
 
 
 def test_the_known_name_is_plain():
-    assert Spellings(["Board [game].n"]).known_name("BOARD.n") == "board.n"
+    assert Spellings(["Board [game].n"], load_wordnet()).known_name("BOARD.n") == "board.n"

@@ -1,3 +1,4 @@
+from fnexpand.english.finder.predicates import PredicateFinder
 from fnexpand.evaluation.finder import finder_recall
 from fnexpand.lexicon.release import Target
 from fnexpand.records import Example
@@ -14,7 +15,7 @@ def test_a_target_needs_its_name_and_its_place(nlp):
     right = [target("rule out.v", "ruled", "out"), target("city [place].n", "city")]
     wrong = [target("rule.v", "ruled"), target("arson.n", "police"), target("town.n", "city")]
     targets = [*right, *wrong, target("in.prep", "in")]
-    recall = finder_recall(targets, nlp, [target.lu for target in targets])
+    recall = finder_recall(targets, nlp, PredicateFinder(target.lu for target in targets))
     assert (recall.targets, recall.share) == (5, 2 / 5)
     assert recall.by_pos == {"n": 1 / 3, "v": 1 / 2}
     assert recall.missed == wrong

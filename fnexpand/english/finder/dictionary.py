@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from fnexpand.english.lemmas import SHORT, regular_bases
 from fnexpand.english.spellings import unaccented
-from fnexpand.lexicon.wordnet import load_wordnet
+from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.records import PARTS_OF_SPEECH
 
 #: A plural is an entry of its own when it is this many times as frequent as its singular.
@@ -15,18 +15,16 @@ _PLURAL_ENTRY = 3
 class Dictionary:
     """WordNet's words together with a lexicon's own plain names."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], wordnet: WordNet) -> None:
         self._names = frozenset(names)
-        self._wordnet = load_wordnet()
+        self.wordnet = wordnet
 
     def in_lexicon(self, lemma: str, pos: str) -> bool:
         return f"{lemma}.{pos}" in self._names
 
     def has(self, lemma: str, pos: str) -> bool:
         name = f"{lemma}.{pos}"
-        return (
-            name in self._names or (name if name.isascii() else unaccented(name)) in self._wordnet
-        )
+        return name in self._names or (name if name.isascii() else unaccented(name)) in self.wordnet
 
     def has_any(self, lemma: str) -> bool:
         has = self.has
@@ -36,7 +34,7 @@ class Dictionary:
         """How often WordNet's corpus has the word, plus one; 0 if it is absent or only a name."""
         if not self.has(lemma, pos):
             return 0
-        return _frequencies(lemma, pos)[0] or int(self.in_lexicon(lemma, pos))
+        return _frequencies(lemma, pos, self.wordnet)[0] or int(self.in_lexicon(lemma, pos))
 
     def is_common(self, lemma: str) -> bool:
         """Whether the word exists, and not just as a name."""
@@ -44,7 +42,7 @@ class Dictionary:
 
     def names_something(self, lemma: str) -> bool:
         """Whether the noun is above all a name, as "japan" and "china" are."""
-        common, proper = _frequencies(lemma, "n")
+        common, proper = _frequencies(lemma, "n", self.wordnet)
         return proper > common
 
     def is_only_a_name(self, lemma: str, pos: str) -> bool:
@@ -58,7 +56,7 @@ class Dictionary:
         listed = self.has(form, pos)
         if listed and not inflected:
             return form
-        irregular = self._wordnet.exceptions(pos).get(form, [])
+        irregular = self.wordnet.exceptions(pos).get(form, [])
         bases = [base for base in irregular if self.has(base, pos)]
         if not bases:
             stem, regular = regular_bases(form, pos)
@@ -72,7 +70,7 @@ class Dictionary:
     def _stands_alone(self, form: str, base: str, pos: str) -> bool:
         """Whether a form is an entry of its own, as "data", "later" and "seed" are."""
         if pos == "v":
-            return form.endswith("eed") and form not in self._wordnet.exceptions(pos)
+            return form.endswith("eed") and form not in self.wordnet.exceptions(pos)
         if self.in_lexicon(form, pos) and (pos != "n" or not self.in_lexicon(base, pos)):
             return True
         margin = _PLURAL_ENTRY if form.endswith("s") else 1
@@ -80,9 +78,9 @@ class Dictionary:
 
 
 @lru_cache(maxsize=50_000)
-def _frequencies(lemma: str, pos: str) -> tuple[int, int]:
+def _frequencies(lemma: str, pos: str, wordnet: WordNet) -> tuple[int, int]:
     """The counts, plus one, of a word's common senses and of its proper ones."""
-    senses = load_wordnet().senses(f"{unaccented(lemma)}.{pos}")
+    senses = wordnet.senses(f"{unaccented(lemma)}.{pos}")
     common = [sense.count for sense in senses if not sense.proper]
     proper = [sense.count for sense in senses if sense.proper]
     return sum(common) + bool(common), sum(proper) + bool(proper)

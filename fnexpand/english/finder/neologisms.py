@@ -12,7 +12,7 @@ from functools import cache
 
 from fnexpand.english.finder.dictionary import Dictionary
 from fnexpand.english.lemmas import DOUBLED, SHORT, regular_bases
-from fnexpand.lexicon.wordnet import load_wordnet
+from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.records import PARTS_OF_SPEECH
 
 _PREFIXES = frozenset(
@@ -58,9 +58,10 @@ def guess_lemma(form: str, pos: str, dictionary: Dictionary, *, inflected: bool)
         return form
     if len(bases) == 1:
         return bases[0]
-    if form.endswith("ies") and dictionary.is_common(stem) and _shared(stem, "y", pos) < 4:
+    words = _backwards(dictionary.wordnet, pos)
+    if form.endswith("ies") and dictionary.is_common(stem) and _shared(stem, "y", words) < 4:
         return f"{stem}ie"
-    return max(bases, key=lambda base: _likeness(base, stem, pos))
+    return max(bases, key=lambda base: _likeness(base, stem, words))
 
 
 def _lemma_of_tail(head: str, tail: str, pos: str, dictionary: Dictionary) -> str | None:
@@ -108,8 +109,7 @@ def is_noise(lemma: str, pos: str, dictionary: Dictionary) -> bool:
         return True
     if len(lemma) < _SHORTEST_MISSPELLING or "-" in lemma or dictionary.has_any(lemma):
         return False
-    wordnet = load_wordnet()
-    near = [word for word in _slips(lemma) if f"{word}.{pos}" in wordnet]
+    near = [word for word in _slips(lemma) if f"{word}.{pos}" in dictionary.wordnet]
     meant = any(dictionary.frequency(word, pos) > 1 for word in near)
     return meant and not is_compound(lemma, dictionary)
 
@@ -137,24 +137,24 @@ def _slips(word: str) -> Iterator[str]:
 
 
 @cache
-def _backwards(pos: str) -> list[str]:
+def _backwards(wordnet: WordNet, pos: str) -> list[str]:
     """WordNet's single words spelled backwards and sorted, so that endings can be counted."""
     cut = -len(pos) - 2
-    return sorted(name[cut::-1] for name in load_wordnet().names(pos) if " " not in name)
+    return sorted(name[cut::-1] for name in wordnet.names(pos) if " " not in name)
 
 
-def _ending_in(ending: str, pos: str) -> int:
-    words, start = _backwards(pos), ending[::-1]
+def _ending_in(ending: str, words: list[str]) -> int:
+    start = ending[::-1]
     return bisect_left(words, start + "\uffff") - bisect_left(words, start)
 
 
-def _shared(stem: str, repair: str, pos: str) -> int:
+def _shared(stem: str, repair: str, words: list[str]) -> int:
     """How many of the stem's last letters some word has before the same repair."""
-    return sum(_ending_in(stem[-k:] + repair, pos) > 0 for k in range(1, len(stem) + 1))
+    return sum(_ending_in(stem[-k:] + repair, words) > 0 for k in range(1, len(stem) + 1))
 
 
-def _likeness(base: str, stem: str, pos: str) -> float:
+def _likeness(base: str, stem: str, words: list[str]) -> float:
     """How much a lemma ends like the dictionary's words. A longer shared ending counts more."""
     added = len(base) - len(stem)
     endings = {k: base[-(k + added) :] for k in range(2, min(len(stem), 8) + 1)}
-    return sum(2.0**k * math.sqrt(_ending_in(ending, pos)) for k, ending in endings.items())
+    return sum(2.0**k * math.sqrt(_ending_in(ending, words)) for k, ending in endings.items())

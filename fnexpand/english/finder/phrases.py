@@ -11,6 +11,7 @@ from fnexpand.english.finder.words import CODE, Word
 from fnexpand.english.lemmas import possible_lemmas
 from fnexpand.english.spellings import normalise, spelling_key
 from fnexpand.lexicon.names import lemma
+from fnexpand.lexicon.wordnet import WordNet
 
 _PIECE = re.compile(r"'s\b|\w+|[^\w\s-]")
 # Words that stand for each other inside a phrase: "bide its time", "avail oneself".
@@ -37,8 +38,9 @@ class Phrase(NamedTuple):
 class Phrases:
     """Phrases by their letters alone, so that hyphens and spaces between words do not matter."""
 
-    def __init__(self, written: Iterable[tuple[str, Phrase]]) -> None:
+    def __init__(self, written: Iterable[tuple[str, Phrase]], wordnet: WordNet) -> None:
         """Each phrase comes with the name under which it is written in a text."""
+        self._wordnet = wordnet
         # The beginnings of phrases are keys too, with an empty list.
         self._phrases: dict[str, list[Phrase]] = {}
         for name, phrase in written:
@@ -65,7 +67,7 @@ class Phrases:
         phrases, end = self._phrases, rest or at + 1
         found: list[tuple[int, Phrase]] = []
         while paths:
-            following = _keys(words[end].text) if words[end].pos != CODE else ()
+            following = _keys(words[end].text, self._wordnet) if words[end].pos != CODE else ()
             longer = []
             for key, inflected in paths:
                 for phrase in phrases[key]:
@@ -79,11 +81,11 @@ class Phrases:
         return sorted(found, key=itemgetter(0), reverse=True) if found else found
 
     def _opening_keys(self, text: str) -> list[tuple[str, str]]:
-        return [(key, pos) for key, pos in _keys(text) if key in self._phrases]
+        return [(key, pos) for key, pos in _keys(text, self._wordnet) if key in self._phrases]
 
 
 @lru_cache(maxsize=50_000)
-def _keys(text: str) -> tuple[tuple[str, str], ...]:
+def _keys(text: str, wordnet: WordNet) -> tuple[tuple[str, str], ...]:
     """What a word may stand for, each with the part of speech that it is then inflected as."""
     form = normalise(text).lower()
     if not (own := spelling_key(form)):
@@ -92,6 +94,6 @@ def _keys(text: str) -> tuple[tuple[str, str], ...]:
     if form in _STANDS_FOR:
         keys.append((_STANDS_FOR[form], ""))
     for pos in ("n", "v"):
-        for base in possible_lemmas(form, pos)[1:]:
+        for base in possible_lemmas(form, pos, wordnet)[1:]:
             keys.append((spelling_key(base), pos))
     return tuple(dict.fromkeys(keys))

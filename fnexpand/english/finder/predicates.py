@@ -20,6 +20,7 @@ from fnexpand.english.finder.readings import Reading, WordReader
 from fnexpand.english.finder.words import CODE, Word, locate, words_of
 from fnexpand.english.lemmas import inflects_as
 from fnexpand.lexicon.names import plain_name
+from fnexpand.lexicon.wordnet import WordNet, load_wordnet
 from fnexpand.records import PARTS_OF_SPEECH, Entry, Offsets
 
 _OPTIONAL_PARTICLE = re.compile(r"(\w+) \((\w+)\)\.v")
@@ -44,14 +45,15 @@ class PredicateFinder:
         *,
         pos: Iterable[str] = PARTS_OF_SPEECH,
         terms: Iterable[Entry] = (),
+        wordnet: WordNet | None = None,
     ) -> None:
-        names = sorted(known)
+        names, wordnet = sorted(known), wordnet or load_wordnet()
         self._pos = frozenset(pos)
-        self._reader = WordReader(names)
+        self._reader = WordReader(names, wordnet)
+        multiwords = (name for name in names if " " in name or "-" in name)
         self._phrases = Phrases(
-            (name, Phrase(plain_name(name), inflects_as(name), True))
-            for name in names
-            if " " in name or "-" in name
+            ((name, Phrase(plain_name(name), inflects_as(name), True)) for name in multiwords),
+            wordnet,
         )
         # FrameNet files "farm out" as `farm (out).v`, whose plain name is `farm.v`.
         self._filed_as = {
@@ -60,7 +62,7 @@ class PredicateFinder:
             if match
         }
         glossary = [(entry.lu, self._term(entry)) for entry in terms]
-        self._terms = Phrases(glossary) if glossary else None
+        self._terms = Phrases(glossary, wordnet) if glossary else None
 
     def find(self, doc: Doc) -> list[Predicate]:
         """The predicates in the order of the text. No token is in two of them."""

@@ -21,6 +21,7 @@ from fnexpand.english.finder.words import CODE, Word
 from fnexpand.english.lemmas import SHORT
 from fnexpand.english.spellings import Spellings, normalise, unaccented
 from fnexpand.lexicon.names import plain_name
+from fnexpand.lexicon.wordnet import WordNet
 
 #: FrameNet counts some function words, such as "when" and "another", as adverbs and adjectives.
 _FUNCTION_POS = {"WRB": "adv", "DT": "a", "PDT": "a"}
@@ -44,9 +45,9 @@ class Reading(NamedTuple):
 
 
 class WordReader:
-    def __init__(self, known: Sequence[str]) -> None:
-        self.spellings = Spellings(known)
-        self.dictionary = Dictionary(map(plain_name, known))
+    def __init__(self, known: Sequence[str], wordnet: WordNet) -> None:
+        self.spellings = Spellings(known, wordnet)
+        self.dictionary = Dictionary(map(plain_name, known), wordnet)
         self._capitalised = {name.rpartition(".")[0] for name in known if name[0].isupper()}
         self._plain = lru_cache(_CACHED_WORDS)(self._plain_reading)
         self._in_slot = lru_cache(_CACHED_WORDS)(self._reading_in_slot)

@@ -206,7 +206,7 @@ def _unseen_spans(doc: "Doc", spans_key: str | None) -> list[Any]:
             "Pass nlp.pipe(texts), with the component fnexpand in nlp."
         )
     if not Doc.has_extension("fn_pooling"):
-        spacy.blank("en")  # Making any pipeline registers the extensions, by our entry point.
+        spacy.blank("xx")  # Making any pipeline registers the extensions, by our entry point.
     spans_key = spans_key or doc._.fn_spans_key
     if spans_key not in doc.spans:
         raise InputError(

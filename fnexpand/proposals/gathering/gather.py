@@ -7,6 +7,7 @@ from fnexpand.english.spellings import Spellings, spelling_key
 from fnexpand.errors import InputError
 from fnexpand.files import progress
 from fnexpand.lexicon.lexicon import Lexicon
+from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.proposals.gathering.accumulate import combined, divide
 from fnexpand.proposals.gathering.evidence import Evidence, Word
 from fnexpand.proposals.gathering.examples import without_examples
@@ -41,7 +42,7 @@ def with_evidence(
         earlier[gathered_name(proposal)].append(proposal)
     reviewed = {p.id for p in file.proposals if is_reviewed(p, file.draft_of.get(p.id))}
     maker = Maker(evidence.pooling, limit, Glosses(lexicon), reviewed)
-    words = _by_name(evidence, file)
+    words = _by_name(evidence, file, lexicon.wordnet)
     for lu in progress(sorted(words), "Gathering", len(words)):
         if not (word := combined(words[lu], earlier[lu], limit)):
             continue
@@ -52,7 +53,7 @@ def with_evidence(
     return by_worth(proposals.values())
 
 
-def _by_name(evidence: Evidence, file: ProposalFile) -> dict[str, Word]:
+def _by_name(evidence: Evidence, file: ProposalFile, wordnet: WordNet) -> dict[str, Word]:
     """Join the spellings of a word under the file's name for it, or else the most frequent one.
 
     Where the user has corrected a name, text with the right one adds to that proposal.
@@ -66,7 +67,7 @@ def _by_name(evidence: Evidence, file: ProposalFile) -> dict[str, Word]:
     for lu, word in sorted(evidence.words.items(), key=lambda item: (-item[1].count, item[0])):
         if lu not in names:
             others = alike[spelling_key(lu)]
-            same = (names[other] for other in others if Spellings([other]).known_name(lu))
+            same = (names[other] for other in others if Spellings([other], wordnet).known_name(lu))
             names[lu] = next(same, lu)
             others.append(lu)
         words[names[lu]].merge(word, evidence.max_examples)

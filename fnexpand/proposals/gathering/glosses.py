@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from fnexpand.english.vocabulary import is_stop_word
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.names import lemma
 from fnexpand.lexicon.wordnet import CREDIT, Sense
@@ -96,6 +97,4 @@ class Glosses:
 
 
 def _content_words(text: str) -> set[str]:
-    from spacy.lang.en.stop_words import STOP_WORDS
-
-    return set(_WORD.findall(text.lower())) - STOP_WORDS
+    return {word for word in _WORD.findall(text.lower()) if not is_stop_word(word)}

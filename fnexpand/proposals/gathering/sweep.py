@@ -43,7 +43,7 @@ def sweep(
     names: Iterable[str] | None = None,
 ) -> list[Proposal]:
     """Place each sense from its gloss and examples. `names` limits the sweep to some words."""
-    wordnet, known = lexicon.wordnet, Spellings(lexicon.names)
+    wordnet, known = lexicon.wordnet, Spellings(lexicon.names, lexicon.wordnet)
     if names is None:
         names = (name for part in dict.fromkeys(pos) for name in wordnet.names(part))
     lacking = [name for name in names if _is_word(name) and not known.known_name(name)]

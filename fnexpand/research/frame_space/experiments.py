@@ -9,8 +9,10 @@ from sklearn.decomposition import PCA
 from fnexpand.arrays import Floats
 from fnexpand.corpus.tagger import load_pipeline
 from fnexpand.errors import InputError
+from fnexpand.evaluation.finder import product_finder
 from fnexpand.files import progress
 from fnexpand.lexicon.release import Release
+from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.records import DEFAULT_MODEL, Record
 from fnexpand.research.frame_space.cooccurrence import cooccurrence
 from fnexpand.research.frame_space.fulltext import GROUPINGS, FullText
@@ -19,7 +21,8 @@ from fnexpand.research.frame_space.prediction import best_threshold, f1_scores, 
 from fnexpand.research.frame_space.spaces import ScorerSpace, SentenceSpace, encode, grouped
 from fnexpand.research.frame_space.summary import summarise
 from fnexpand.research.frame_space.tuning import Head, fine_tune, layers_of
-from fnexpand.scorers import scorer_of, shipped_model
+from fnexpand.scoring.folder import model_folder, read_folder
+from fnexpand.scoring.ranker.model import RankerModel
 from fnexpand.scoring.training_set import read_training_set
 from fnexpand.training.ranker import refit
 
@@ -106,22 +109,22 @@ class Experiments:
 
         Only known words are tagged, for which the ranker, which is kept, is never asked.
         """
-        model, targets = shipped_model(DEFAULT_MODEL), self._text.targets
+        model, wordnet = read_folder(model_folder(DEFAULT_MODEL), RankerModel.of), load_wordnet()
         lexicon = read_training_set(
             self._release,
             exemplars=model.recipe.exemplars,
-            targets=targets,
+            targets=self._text.targets,
             withheld=self._test.targets,
         )
-        model = refit(model, lexicon, self._device)
-        space = ScorerSpace(DEFAULT_MODEL, model, self._device)
+        model = refit(model, lexicon, wordnet, self._device)
+        space = ScorerSpace(DEFAULT_MODEL, model, wordnet, self._device)
         for grouping in GROUPINGS:
             yield from _summary(
                 space.name, "refitted", grouping, space.points(self._test, grouping)
             )
-        known = frozenset(labelled.entry.lu for labelled in lexicon.units)
-        scorer = scorer_of(model, self._device, cache=True)
-        sets = tagged_sets(self._nlp, scorer, known, self._test.sentences, self._frames)
+        finder = product_finder(self._release)
+        scorer = model.scorer(wordnet, device=self._device, cache=True)
+        sets = tagged_sets(self._nlp, scorer, finder, self._test.sentences, self._frames)
         yield self._prediction("fnexpand's tagger", sets)
 
 

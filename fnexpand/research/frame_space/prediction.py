@@ -36,12 +36,12 @@ def best_threshold(truth: Sets, scores: Floats) -> float:
 def tagged_sets(
     nlp: Language,
     scorer: Scorer,
-    known: frozenset[str],
+    finder: PredicateFinder,
     sentences: Sequence[str],
     frames: Sequence[str],
 ) -> Sets:
     """The frames that the tagger gives the known words of each sentence."""
-    finder, docs = PredicateFinder(known), nlp.pipe(sentences)
+    docs = nlp.pipe(sentences)
     found = [
         (row, Entry(predicate.lu, "", (Example(doc.text, predicate.offsets),)))
         for row, doc in enumerate(progress(docs, "Tagging", len(sentences)))

@@ -9,6 +9,7 @@ from fnexpand.arrays import Floats, group_sums, owners
 from fnexpand.encoders.elmo import Elmo
 from fnexpand.encoders.elmo_files import ElmoSpec
 from fnexpand.encoders.transformer import Encoder
+from fnexpand.english.vocabulary import is_stop_word
 from fnexpand.lexicon.names import lemma
 from fnexpand.records import Entry, Example
 from fnexpand.scoring.sdec.recipe import PaperRecipe
@@ -47,7 +48,5 @@ class UnitVectors:
 
 def _content(definition: str) -> str:
     """The words of a definition without its stop words, unless it has no others."""
-    from spacy.lang.en.stop_words import STOP_WORDS
-
     words = _WORD.findall(definition)
-    return " ".join([word for word in words if word.lower() not in STOP_WORDS] or words)
+    return " ".join([word for word in words if not is_stop_word(word)] or words)
