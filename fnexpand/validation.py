@@ -1,5 +1,6 @@
 """Checking a user's settings against the annotations of a dataclass."""
 
+import json
 from collections.abc import Mapping
 from dataclasses import fields
 from typing import Annotated, Any, TypeVar
@@ -28,7 +29,12 @@ def validated(kind: type[T], settings: Mapping[str, Any]) -> T:
             raise InputError(f"`{first['loc'][0]}` is not one of {known}.")
         case "unexpected_keyword_argument":
             raise InputError(f"There is no setting `{name}`.")
+        case "dataclass_type":
+            raise InputError(f"`{name}` cannot be {first['input']!r}. Give its settings in {{}}.")
         case "missing":
             raise InputError(f"`{name}` is missing.")
     reason = first["msg"].removeprefix("Value error, ").rstrip(".")
-    raise InputError(f"`{name}` cannot be {first['input']!r}. {reason}.")
+    default = getattr(kind, name, None)
+    plain = default and isinstance(default, int | float | str | tuple)
+    example = f", such as {json.dumps(default)}" if plain else ""
+    raise InputError(f"`{name}` cannot be {first['input']!r}. {reason}{example}.")

@@ -26,6 +26,12 @@ def blocks(language, page):
     return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
 
 
+def answers_in(table):
+    """Each row's status and frame, by its lexical unit."""
+    rows = re.findall(rf"({LU.pattern}) +(known|assigned|anomalous) +(\S+)", table)
+    return {lu: (status, frame) for lu, status, frame in rows}
+
+
 def flags_of(command):
     return {flag for p in main.get_command(None, command).params for flag in p.opts if "-" in flag}
 
@@ -42,7 +48,7 @@ def test_an_example_prints_something(name, tmp_path, monkeypatch, capsys):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks("console", page)])
-def test_a_pages_commands_print_the_words_that_it_shows(page, tmp_path):
+def test_a_pages_commands_print_the_words_and_frames_that_it_shows(page, tmp_path):
     """Scores differ slightly between processors, so they are not compared."""
     (tmp_path / "resources").mkdir()
     shutil.copy(ROOT / "resources/sample.txt", tmp_path / "resources")
@@ -52,6 +58,7 @@ def test_a_pages_commands_print_the_words_that_it_shows(page, tmp_path):
         done = subprocess.run(command, shell=True, cwd=tmp_path, env=env, capture_output=True)
         assert done.returncode == 0, done.stderr
         assert set(LU.findall(shown)) <= set(LU.findall(done.stdout.decode())), command
+        assert answers_in(shown).items() <= answers_in(done.stdout.decode()).items(), command
         assert done.stdout.decode().split()[:1] == shown.split()[:1], command
 
 

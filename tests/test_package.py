@@ -34,6 +34,14 @@ def test_reading_framenet_loads_no_model():
     assert not loaded & HEAVY
 
 
+def test_tagging_loads_no_training():
+    loaded = modules_after(
+        "import spacy_component.component, fnexpand.corpus.runs, fnexpand.scoring.ranker.model"
+    )
+    assert "fnexpand.scorers" in loaded
+    assert not loaded & {"fnexpand.training", "fnexpand.evaluation", "fnexpand.research"}
+
+
 def test_every_public_name_is_there():
     assert not any(isinstance(getattr(fnexpand, name), type(sys)) for name in fnexpand.__all__)
     with pytest.raises(AttributeError, match="nonesuch"):

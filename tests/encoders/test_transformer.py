@@ -1,4 +1,5 @@
 import os
+import shutil
 import subprocess
 import sys
 from dataclasses import replace
@@ -6,9 +7,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import torch
+from safetensors.torch import load_file, save_file
 
 from fnexpand import Example, InputError
 from fnexpand.arrays import l2_normalise
+from fnexpand.encoders.pretrained import EncoderSpec
 from fnexpand.encoders.runtime import check_device, open_runtime
 from fnexpand.encoders.transformer import Encoder
 from fnexpand.lexicon.locate import cache_folder
@@ -32,6 +35,24 @@ EXAMPLES = [Example(SENTENCE, ((14, 20),)), Example("We gave it up.", ((3, 7), (
 def test_int8_agrees_with_the_batched_path_in_torch(device):
     exact = Encoder(replace(SPEC, int8="none"), device=device).targets(EXAMPLES)
     assert (l2_normalise(exact) * l2_normalise(Encoder(SPEC).targets(EXAMPLES))).sum(1).min() > 0.97
+
+
+def test_an_unquantised_vector_does_not_depend_on_its_batch():
+    runtime = open_runtime(replace(SPEC, int8="none"), "cpu")
+    sequences = [[101, *range(2000, 2000 + length), 102] for length in (3, 9, 40, 90)]
+    for sequence, together in zip(sequences, runtime(sequences), strict=True):
+        np.testing.assert_array_equal(runtime([sequence])[0], together)
+
+
+def test_an_encoder_that_is_trained_again_gets_no_stale_vectors(tmp_path, monkeypatch):
+    monkeypatch.setenv("FNEXPAND_CACHE", str(tmp_path))
+    folder = shutil.copytree(SPEC.folder(), tmp_path / "encoder")
+    spec = EncoderSpec(str(folder), (1,))
+    before = Encoder(spec, cache=True).texts(["amble"])
+    weights = load_file(folder / "model.safetensors")
+    weights["embeddings.word_embeddings.weight"] *= -1
+    save_file(weights, folder / "model.safetensors", {"format": "pt"})
+    assert not np.allclose(Encoder(spec, cache=True).texts(["amble"]), before, atol=0.01)
 
 
 def test_a_sentence_is_encoded_once_for_all_of_its_targets():
@@ -92,9 +113,9 @@ def test_an_unknown_device_is_refused():
     ("content", "message"),
     [
         ('{"epochs": 3}', "`epochs` is not one of"),
-        ('{"folds": 11}', "from 2 to 10"),
-        ('{"width": "wide"}', "whole number"),
-        ('{"text_encoder": {"name": "x", "layers": []}}', "`layers`"),
+        ('{"folds": 11}', "`folds` cannot be 11.*10"),
+        ('{"width": "wide"}', "`width` cannot be .wide.*integer, such as 160"),
+        ('{"text_encoder": {"name": "x", "layers": []}}', "`text_encoder.layers`"),
         ("folds: 3", "not a recipe"),
     ],
 )

@@ -1,5 +1,5 @@
 from fnexpand.english.finder.predicates import PredicateFinder
-from fnexpand.evaluation.finder import finder_recall
+from fnexpand.evaluation.finder import finder_recall, product_finder
 from fnexpand.lexicon.release import Target
 from fnexpand.records import Example
 
@@ -19,3 +19,9 @@ def test_a_target_needs_its_name_and_its_place(nlp):
     assert (recall.targets, recall.share) == (5, 2 / 5)
     assert recall.by_pos == {"n": 1 / 3, "v": 1 / 2}
     assert recall.missed == wrong
+
+
+def test_the_suites_have_the_products_finder(nlp, release):
+    """It reads names as they are written, which their plain forms do not say."""
+    doc = nlp("They farmed out the work.")
+    assert "farm.v" in [predicate.lu for predicate in product_finder(release).find(doc)]

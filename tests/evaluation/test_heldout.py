@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from functools import cache, cached_property
 from itertools import chain, takewhile
@@ -11,6 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from fnexpand.cli import main
+from fnexpand.english.entries import make_entry
 from fnexpand.evaluation import fulltext, heldout
 from fnexpand.lexicon.names import lemma
 from fnexpand.lexicon.release import Exemplar, Release
@@ -19,7 +20,10 @@ from fnexpand.records import Entry, Example
 from fnexpand.scorers import read_model
 from fnexpand.scoring.folder import LEXICON, WEIGHTS, write_folder
 from fnexpand.scoring.ranker.recipe import RankerRecipe
+from fnexpand.scoring.training_set import read_training_set
+from fnexpand.training import fitting
 from fnexpand.training import ranker as training
+from fnexpand.training.splits import split
 
 SETTINGS = {"exemplars": 2, "width": 24, "folds": 2, "sdec_epochs": 1, "mixer_epochs": 8}
 RECIPE = RankerRecipe.from_json(SETTINGS)
@@ -122,6 +126,48 @@ def test_interrupted_training_resumes_to_the_same_model(release, clean, tmp_path
     assert len(fitted) == 4
 
 
+def test_folds_of_other_features_are_not_resumed(tmp_path, monkeypatch):
+    features = tmp_path / "scoring" / "features.py"
+    features.parent.mkdir()
+    monkeypatch.setattr(fitting, "_PACKAGE", tmp_path)
+    features.write_text("WIDTH = 1")
+    before = fitting.checkpoint(RECIPE)
+    assert fitting.checkpoint(RECIPE) == before
+    features.write_text("WIDTH = 20")
+    assert fitting.checkpoint(RECIPE) != before
+
+
+@pytest.mark.parametrize("view", ["contexts", "definition", "glosses"])
+def test_a_release_that_wholly_lacks_a_view_trains(release, view, tmp_path):
+    lexicon = read_training_set(Slice(release.root), exemplars=2)
+    change = {
+        "contexts": lambda entry: replace(entry, examples=()),
+        "definition": lambda entry: replace(entry, definition=""),
+        "glosses": lambda entry: replace(entry, lu=f"{lemma(entry.lu)}qx.num"),
+    }[view]
+    lexicon = lexicon.keep(replace(unit, entry=change(unit.entry)) for unit in lexicon.units)
+    write_folder(training.train(lexicon, RECIPE, load_wordnet()).stored(), tmp_path / "model")
+    model = read_model(tmp_path / "model")
+    assert model.recipe.without == (view,)
+    entry = make_entry("stroll.v", "walk in a slow and relaxed way", ["We [strolled] home."])
+    [answer] = model.scorer(load_wordnet()).assign([entry], lexicon=False)
+    assert "Self_motion" in [candidate["frame"] for candidate in answer.candidates]
+
+
+def test_pooled_sentences_are_whole(release, clean, tmp_path, monkeypatch):
+    for name, content in clean.items():
+        (tmp_path / name).write_bytes(content)
+    part, pooled, asked = Slice(release.root), heldout._pooled, []
+    held = split(read_training_set(part, exemplars=2), SEED)
+    held = replace(held, normal=held.normal[:12], anomalous=held.anomalous[:1])
+    monkeypatch.setattr(
+        heldout, "_pooled", lambda s, entry: asked.append(entry) or pooled(s, entry)
+    )
+    list(heldout.predict(read_model(tmp_path), held, part, load_wordnet(), "cpu"))
+    whole = {e.example for q in (*held.normal, *held.anomalous) for e in part.exemplars(q.id)}
+    assert asked and all(whole.issuperset(entry.examples) for entry in asked)
+
+
 @pytest.fixture
 def command(monkeypatch, tmp_path):
     monkeypatch.setattr("fnexpand.lexicon.release.Release", Slice)
@@ -146,11 +192,27 @@ def test_heldout_prints_each_condition_and_saves_its_predictions(command, tmp_pa
     assert (tmp_path / "out" / "reliability.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_fulltext_prints_its_measures(command):
+class Ambiguous(Slice):
+    """Also every sense of the thirty ambiguous names that the first documents use most."""
+
+    @cached_property
+    def units(self):
+        whole = Release(self.root)
+        senses = Counter(unit.name for unit in whole.units)
+        first = takewhile(lambda target: target.document < "ANC__J", whole.targets())
+        names = dict(Counter(t.lu for t in first if senses[t.lu] > 1).most_common(30))
+        more = (unit for unit in whole.units if unit.name in names)
+        return tuple(dict.fromkeys([*Slice(self.root).units, *more]))
+
+
+def test_fulltext_tells_the_senses_of_ambiguous_words_apart(command, monkeypatch):
+    monkeypatch.setattr("fnexpand.lexicon.release.Release", Ambiguous)
     lines = command("evaluate", "fulltext", "--format", "jsonl").splitlines()
     records = {record["measure"]: record for record in map(json.loads, lines)}
     assert all(tuple(record) == fulltext.COLUMNS for record in records.values())
-    assert records["accuracy with the lexicon"]["value"] > 0.9
+    ambiguous = records["accuracy on ambiguous targets"]
+    print(records)
+    assert ambiguous["count"] > 100 and ambiguous["value"] > 0.7
     assert records["targets found"]["value"] > 0.7
 
 

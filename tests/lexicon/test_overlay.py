@@ -10,6 +10,9 @@ from nltk.corpus.reader.framenet import FramenetError
 
 from fnexpand import DraftFrame, ExpandedFramenetReader, InputError, export
 from fnexpand import framenet as fn
+from fnexpand.lexicon.lexicon import Lexicon
+from fnexpand.lexicon.release import Release
+from fnexpand.scoring.training_set import read_training_set
 
 
 @pytest.fixture
@@ -81,3 +84,35 @@ def test_what_is_no_expansion_of_this_release_is_refused(tmp_path, expand, small
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"release": "1.5"}))
     with pytest.raises(InputError, match=r"expands FrameNet 1\.5, not 1\.7"):
         plain.with_expansion(folder)
+
+
+def test_any_number_of_expansions_join(tmp_path, expand, make_proposal, small_release):
+    first = expand(framenet=small_release)
+    more = [
+        make_proposal("chomp.v", decision="accept"),
+        make_proposal("juul.v", "Vaping", decision="accept"),
+    ]
+    second = export(more, tmp_path / "second", framenet=small_release, expansion=first).folder
+    lexicon = Lexicon(small_release, [first, second, first])
+    assert lexicon.names - Lexicon(small_release).names == {
+        "snarf.v",
+        "vape.v",
+        "chomp.v",
+        "juul.v",
+    }
+    assert [frame.name for frame in lexicon.new_frames] == ["Vaping"]
+    assert "Ingestor" in [element.name for element in lexicon.frame("Ingestion").elements]
+    plain = ExpandedFramenetReader(small_release)
+    both = plain.with_expansion([first, second])
+    assert set(both.frame("Vaping").lexUnit) == {"vape.v", "juul.v"}
+    assert everything(both) == everything(plain.with_expansion(first).with_expansion(second))
+    assert [a.status for a in both.assign_many(["snarf.v", "chomp.v", "juul.v"])] == ["known"] * 3
+
+
+def test_in_an_export_as_the_release_only_reviewed_units_count(expand, small_release):
+    whole = expand(framenet=small_release, merged=True)
+    assert Lexicon(whole).names - Lexicon(small_release).names == {"snarf.v", "vape.v"}
+    labels = {unit.name for unit in read_training_set(Release(whole), exemplars=1).units}
+    assert labels == Lexicon(whole).names
+    snarf, scarf = ExpandedFramenetReader(whole).assign_many(["snarf.v", "scarf down.v"])
+    assert snarf.status == "known" != scarf.status

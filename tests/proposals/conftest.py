@@ -28,8 +28,17 @@ def evidence():
     The target is marked [like this]. A frame may also be a mapping to probabilities.
     """
 
-    def make(*occurrences, source="day.txt", max_examples=5, definition="", scorer=0.0, width=64):
+    def make(
+        *occurrences,
+        source="day.txt",
+        max_examples=5,
+        definition="",
+        scorer=0.0,
+        width=64,
+        identity=None,
+    ):
         pooling = {"threshold": 0.5, "pooled_threshold": 0.5, "confidence": [scorer, 0.0]}
+        pooling |= {"scorer": identity} if identity else {}
         made = Evidence(max_examples, pooling=pooling)
         for lu, frame, marked, *anomaly in occurrences:
             shares = {frame: 0.9, "Motion": 0.05} if isinstance(frame, str) else frame

@@ -182,3 +182,13 @@ def test_a_file_of_another_kind_is_not_overwritten(path, evidence):
     with pytest.raises(InputError, match="lu"):
         propose_into(path, evidence())
     assert "My corpus" in path.read_text()
+
+
+def test_vectors_of_the_first_format_stay_with_their_scorer(tmp_path, evidence, uses):
+    """It told scorers apart by their calibration, and not by their files."""
+    path = tmp_path / "old.jsonl"
+    words = [use for lu in ("vlog.v", "retweet.v") for use in uses(lu, "Contacting", 2, 0.9)]
+    propose_into(path, evidence(*words))
+    later = evidence(*uses("subtweet.v", "Contacting", 2, 0.9), identity=12345)
+    [draft] = propose_into(path, later).file.frames
+    assert len(draft.members) == 3

@@ -7,6 +7,7 @@ import pytest
 from fnexpand import Entry, Example, InputError, ModelError
 from fnexpand.english.entries import make_entry
 from fnexpand.lexicon.lexicon import Lexicon
+from fnexpand.proposals.vectors import scorer_tag
 from fnexpand.scorers import load_scorer, read_model
 from fnexpand.scoring import folder
 from fnexpand.scoring.ranker.recipe import RECIPES
@@ -139,3 +140,19 @@ def test_a_folder_of_other_files_is_not_replaced(copy):
     (copy / "notes.txt").touch()
     with pytest.raises(InputError, match="not a scorer's"):
         folder.check_destination(copy, force=True)
+
+
+def test_a_scorers_identity_is_that_of_its_files(copy, scorer):
+    assert load_scorer(copy).identity == scorer.identity
+    stored = read_model(copy).stored()
+    stored.arrays["space.word"] = stored.arrays["space.word"] * 2
+    folder.write_folder(stored, copy.with_name("other"))
+    other = load_scorer(copy.with_name("other"))
+    assert other.calibration == scorer.calibration
+    assert scorer_tag(other.pooling()) != scorer_tag(scorer.pooling())
+
+
+def test_the_accurate_scorer_answers():
+    read_model("accurate").fetch_encoders()
+    answers = load_scorer("accurate").assign([ENTRIES[0], ENTRIES[1], ENTRIES[5]])
+    assert [a.candidates[0]["frame"] for a in answers] == ["Self_motion", "Ingestion", "Clothing"]

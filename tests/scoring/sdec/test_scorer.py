@@ -37,9 +37,9 @@ def test_another_encoder_is_read_at_its_last_four_layers():
         ({"definitions": "no"}, "such as true"),
         ({"exemplars": 0}, "`exemplars` cannot be 0"),
         ({"exemplars": True}, "`exemplars` cannot be True"),
-        ({"encoder": None}, "an encoder looks like"),
-        ({"encoder": {"name": 5, "layers": [1]}}, "an encoder looks like"),
-        ({"encoder": {"name": "x", "layers": [1], "depth": 2}}, "`depth` is not one of"),
+        ({"encoder": None}, "`encoder` cannot be None"),
+        ({"encoder": {"name": 5, "layers": [1]}}, "`encoder.name` cannot be 5"),
+        ({"encoder": {"name": "x", "layers": [1], "depth": 2}}, "no setting `encoder.depth`"),
         ({"encoder": "no/such/elmo/"}, "There is no folder no/such/elmo/"),
     ],
 )
