@@ -1,25 +1,19 @@
 """Reading files, folders and standard input as a stream of passages."""
 
-import io
-import json
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO
+from pkgutil import resolve_name
 
-from fnexpand.documents.limits import MAX_LINE
+from fnexpand.documents.formats import FORMATS
 from fnexpand.documents.passages import Passage, cut, printable
+from fnexpand.documents.source import STANDARD_INPUT, Source
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
 
-STANDARD_INPUT = "-"
-
 _CHUNK = 1 << 16
-_JSON_LINES = (".jsonl", ".ndjson", ".json")
 
 #: A document's name, and its text in chunks.
 _Document = tuple[str, Iterable[str]]
@@ -27,7 +21,7 @@ _Document = tuple[str, Iterable[str]]
 
 @dataclass(frozen=True, kw_only=True)
 class DocumentReader:
-    """Reads plain text, JSON Lines and spaCy's `.spacy` files.
+    """Reads plain text, and the `FORMATS`.
 
     A record's text is in the field `text`. With a `text_field`, standard input is JSON Lines too.
 
@@ -80,89 +74,36 @@ class DocumentReader:
             raise InputError(f"None of the {skipped} files could be read.")
 
     def _documents(self, file: str) -> Iterator[_Document]:
-        suffix = Path(file).suffix.lower()
-        if suffix == ".spacy":
-            documents = _stored_docs(file)
-        elif suffix in _JSON_LINES or (self.text_field and file == STANDARD_INPUT):
-            documents = self._records(file)
-        else:
-            yield printable(file), self._chunks(file)
+        source = Source(file, self.encoding, self.text_field)
+        suffix = (
+            ".jsonl" if self.text_field and file == STANDARD_INPUT else Path(file).suffix.lower()
+        )
+        if suffix not in FORMATS:
+            yield printable(file), _chunks(source)
             return
         empty = True
-        for number, text in documents:
+        for number, text in resolve_name(FORMATS[suffix])(source):
             if text.strip():
                 empty = False
                 yield printable(f"{file}:{number}"), [printable(text)]
         if empty:
-            raise _empty(file)
+            raise _empty(source)
 
-    def _chunks(self, file: str) -> Iterator[str]:
-        empty = True
-        with self._open(file) as stream:
-            for number, chunk in enumerate(iter(partial(stream.read, _CHUNK), "")):
-                if "\0" in chunk:
-                    raise InputError(
-                        f"{_name(file)} is binary, not text. Save it as plain text, "
-                        "or if it is UTF-16 give --encoding utf-16."
-                    )
-                text = chunk if number else chunk.removeprefix("\ufeff")
-                empty = empty and not text.strip()
-                yield text
-        if empty:
-            raise _empty(file)
 
-    def _records(self, file: str) -> Iterator[tuple[int, str]]:
-        with self._open(file) as stream:
-            lines = iter(partial(stream.readline, MAX_LINE + 1), "")
-            for number, line in enumerate(lines, 1):
-                if record := line.removeprefix("\ufeff").strip():
-                    place = f"{_name(file)}, line {number}"
-                    if len(line) > MAX_LINE:
-                        raise InputError(
-                            f"{place} is longer than {MAX_LINE:,} characters. "
-                            "Divide the record, or save its text as a plain text file."
-                        )
-                    yield number, self._text_of(record, place)
-
-    def _text_of(self, line: str, place: str) -> str:
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError):
-            record = None
-        if not isinstance(record, dict):
-            raise InputError(f"{place} is not a JSON object. Write one whole object on each line.")
-        by_any_case = {name.casefold(): name for name in record}
-        field = self.text_field or "text"
-        field = field if field in record else by_any_case.get(field.casefold(), field)
-        if field not in record:
-            raise InputError(
-                f'{place} has no field "{field}", only {", ".join(list(record)[:10]) or "{}"}. '
-                "Name the one that holds the text with --text-field."
-            )
-        if not isinstance(record[field], str | None):
-            raise InputError(f'{place}: the field "{field}" must be a string.')
-        return record[field] or ""
-
-    @contextmanager
-    def _open(self, file: str) -> Iterator[IO[str]]:
-        """The file as text, with its line ends untouched."""
-        try:
-            if file == STANDARD_INPUT:
-                stream = io.TextIOWrapper(sys.stdin.buffer, self.encoding, newline="")
-                try:
-                    yield stream
-                finally:
-                    stream.detach()
-            else:
-                with open(file, encoding=self.encoding, newline="") as stream:
-                    yield stream
-        except UnicodeError:
-            raise InputError(
-                f"{_name(file)} is not {self.encoding.upper()} text. Save it as plain text in "
-                "UTF-8, or name its encoding, as in --encoding cp1252 or --encoding utf-16."
-            ) from None
-        except OSError as error:
-            raise _unreadable(file, error) from None
+def _chunks(source: Source) -> Iterator[str]:
+    empty = True
+    with source.open() as stream:
+        for number, chunk in enumerate(iter(partial(stream.read, _CHUNK), "")):
+            if "\0" in chunk:
+                raise InputError(
+                    f"{source.name} is binary, not text. Save it as plain text, "
+                    "or if it is UTF-16 give --encoding utf-16."
+                )
+            text = chunk if number else chunk.removeprefix("\ufeff")
+            empty = empty and not text.strip()
+            yield text
+    if empty:
+        raise _empty(source)
 
 
 def _files(path: str) -> list[str]:
@@ -189,26 +130,5 @@ def _is_pipe(file: str) -> bool:
     return os.path.exists(file) and Path(file).is_fifo()
 
 
-def _stored_docs(file: str) -> Iterator[tuple[int, str]]:
-    from spacy.tokens import DocBin
-    from spacy.vocab import Vocab
-
-    try:
-        for number, doc in enumerate(DocBin().from_disk(file).get_docs(Vocab()), 1):
-            yield number, doc.text
-    except OSError as error:
-        raise _unreadable(file, error) from None
-    except (ValueError, KeyError, TypeError):
-        raise InputError(f"{file} is not a spaCy DocBin. Save it with DocBin.to_disk.") from None
-
-
-def _name(file: str) -> str:
-    return "Standard input" if file == STANDARD_INPUT else file
-
-
-def _empty(file: str) -> InputError:
-    return InputError(f"{_name(file)} is empty. Give a file that holds text.")
-
-
-def _unreadable(file: str, error: OSError) -> InputError:
-    return InputError(f"{_name(file)} cannot be read: {error.strerror or error}.")
+def _empty(source: Source) -> InputError:
+    return InputError(f"{source.name} is empty. Give a file that holds text.")
