@@ -24,6 +24,12 @@ class Calibration:
     percentiles: dict[str, list[float]]
     pooled_confidence: list[float]
 
+    @classmethod
+    def neutral(cls) -> "Calibration":
+        """For a scorer whose numbers are to be taken as they are."""
+        percentiles = {kind: PERCENTILES.tolist() for kind in (*KINDS, "many")}
+        return cls(dict.fromkeys(KINDS, 1.0), percentiles, [0.0, 0.0])
+
     def threshold(self, kind: str, recall: float) -> float:
         """τ: the score that this share of anomalies lie above."""
         if not 0 <= recall <= 1:
