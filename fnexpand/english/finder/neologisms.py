@@ -17,9 +17,9 @@ from fnexpand.records import PARTS_OF_SPEECH
 
 _PREFIXES = frozenset(
     {"co", "de", "dis", "mis", "pre", "re", "un", "up", "non", "bio", "eco", "geo", "multi"}
-    | {"auto", "cyber", "hyper", "inter", "nano"}
+    | {"auto", "cyber", "hyper", "inter"}
 )
-COMMON_NOUN = re.compile(r"\w{3}(?:tion|sion|ment|ness|ity|ism|ship|[ae]nc[ey]|logy|ware)s?$")
+COMMON_NOUN = re.compile(r"\w{3}(?:tion|sion|ment|ness|ity|ism|ship|[ae]nc[ey]|logy)s?$")
 _ADJECTIVE = re.compile(r"(?:y|al|ic|ous|ive|[ai]ble|ful|less|ish|[^e]ed|ing|[ae]nt|ar|an|esque)$")
 _ADVERB = re.compile(r"(?:ly|wise|wards?)$")
 _UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|(.)\1\1|^(..)\2\2|^(h.)\3|[^aeiouy-]{6}")

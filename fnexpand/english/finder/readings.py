@@ -176,13 +176,18 @@ class WordReader:
         return not (phrase or is_noise(lemma, pos, dictionary))
 
     def _is_fragment(self, words: Sequence[Word], at: int, reading: Reading) -> bool:
-        """Whether a word is only a piece of a contraction, a fixed adverb, a rate or a name."""
+        """Whether a word is only a piece of a contraction, a fixed adverb, a measure or a name."""
         before, word, after = words[at - 1 : at + 2]
         if after.text.isalpha() and after.start == word.end:
             return True
-        if before.text == "per" and words[at - 2].pos == "NUM":
-            return True
         dictionary, pair = self.dictionary, f"{before.text} {word.text}"
+        # A measure that is also written solid, as "per cent" is.
+        if (
+            before.pos == "ADP"
+            and words[at - 2].pos == "NUM"
+            and dictionary.has(pair.replace(" ", ""), "n")
+        ):
+            return True
         if before.pos == "ADP" and dictionary.has(pair.lower(), "adv"):
             return True
         if reading.listed or reading.lemma != word.text:
