@@ -100,6 +100,7 @@ def test_any_number_of_expansions_join(tmp_path, expand, make_proposal, small_re
         "chomp.v",
         "juul.v",
     }
+    assert lexicon.knows("Juul.v") and not lexicon.knows("scarf down.v")
     assert [frame.name for frame in lexicon.new_frames] == ["Vaping"]
     assert "Ingestor" in [element.name for element in lexicon.frame("Ingestion").elements]
     plain = ExpandedFramenetReader(small_release)

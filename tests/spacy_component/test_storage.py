@@ -1,6 +1,7 @@
 import json
 import pickle
 import socket
+from pathlib import Path
 
 import pytest
 import spacy
@@ -33,6 +34,12 @@ def test_a_saved_pipeline_carries_its_files_and_needs_no_network(saved, answers,
     assert answers(nlp(TEXT)) == expected
     nlp.to_disk(folder)
     assert answers(pickle.loads(pickle.dumps(nlp))(TEXT)) == expected
+
+
+def test_a_component_of_the_first_format_opens(nlp):
+    component = nlp.create_pipe("fnexpand").from_disk(Path(__file__).with_name("version_1"))
+    assert (component.settings.pos, component.settings.include_known) == (("n",), True)
+    assert [p.definition for p in component.finder.find(nlp(TEXT))] == ["a heart attack"]
 
 
 def test_loading_can_override_a_setting_with_its_default(saved, answers):
