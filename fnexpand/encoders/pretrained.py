@@ -64,6 +64,9 @@ class EncoderSpec:
         parts += [*map(str, self.early), *["apart"] * self.apart]
         return re.sub(r"[^\w.-]", "_", "-".join(parts))
 
+    def adjust(self, network: Any) -> None:
+        """Change the pretrained weights, as a tuned encoder does."""
+
     def folder(self) -> Path:
         """Where the encoder's files lie. Never uses the network."""
         from huggingface_hub import try_to_load_from_cache

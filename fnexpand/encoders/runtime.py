@@ -114,6 +114,7 @@ class _Network(torch.nn.Module):
         self.encoder = load_network(
             spec, attn_implementation="eager", num_hidden_layers=max(spec.layers)
         )
+        spec.adjust(self.encoder)
         late = [(layer,) for layer in spec.layers] if spec.apart else [spec.layers]
         self.groups = [group for group in (*late, spec.early) if group]
         self.eval()

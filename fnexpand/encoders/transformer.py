@@ -75,17 +75,24 @@ class Encoder:
         states = self.runtime([_window(some.ids, 0) for some in pieces])
         return np.stack(list(map(_pool_text, states, pieces, texts)))
 
-    def _encode_targets(self, examples: Sequence[Example]) -> Floats:
+    def windows(
+        self, examples: Sequence[Example]
+    ) -> list[tuple[list[int], list[tuple[int, list[int]]]]]:
+        """The word pieces to read, each with the numbers and the rows of the targets in them."""
         pieces = {text: self._pieces(text) for text in {example.text for example in examples}}
         spans = {text: np.array(p.offsets[1:-1]).reshape(-1, 2) for text, p in pieces.items()}
         wanted = defaultdict(list)
         for number, example in enumerate(examples):
             start, rows = _locate(spans[example.text], example.offsets)
             wanted[example.text, start].append((number, rows))
-        states = self.runtime([_window(pieces[text].ids, start) for text, start in wanted])
+        return [(_window(pieces[text].ids, start), some) for (text, start), some in wanted.items()]
+
+    def _encode_targets(self, examples: Sequence[Example]) -> Floats:
+        windows = self.windows(examples)
+        states = self.runtime([pieces for pieces, _ in windows])
         vectors = {
-            number: _pool_target(hidden, rows)
-            for hidden, targets in zip(states, wanted.values(), strict=True)
+            number: (target_weights(len(hidden), rows) @ hidden).ravel()
+            for hidden, (_, targets) in zip(states, windows, strict=True)
             for number, rows in targets
         }
         return np.stack([vectors[number] for number in range(len(examples))])
@@ -103,12 +110,12 @@ def _pool_text(hidden: Floats, pieces: Encoding, text: str) -> Floats:
     return pooled
 
 
-def _pool_target(hidden: Floats, rows: list[int]) -> Floats:
-    """The mean of the target's pieces, and that of the others, of which the nearer count more."""
-    distance = np.abs(np.arange(len(hidden))[:, None] - rows).min(1)
+def target_weights(pieces: int, rows: list[int]) -> Floats:
+    """(2, pieces): the mean of the target, and that of the others, the nearer counting more."""
+    distance = np.abs(np.arange(pieces)[:, None] - rows).min(1)
     weights = np.stack([distance == 0, (distance > 0) / (1 + distance)]).astype(np.float32)
-    pooled: Floats = (weights / weights.sum(1, keepdims=True) @ hidden).ravel()
-    return pooled
+    shares: Floats = weights / weights.sum(1, keepdims=True)
+    return shares
 
 
 def _window(ids: list[int], start: int) -> list[int]:

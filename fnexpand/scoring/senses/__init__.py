@@ -1,0 +1,1 @@
+"""The second stage: which of WordNet's senses is meant, and where the table puts it."""
