@@ -211,7 +211,6 @@ def test_fulltext_tells_the_senses_of_ambiguous_words_apart(command, monkeypatch
     records = {record["measure"]: record for record in map(json.loads, lines)}
     assert all(tuple(record) == fulltext.COLUMNS for record in records.values())
     ambiguous = records["accuracy on ambiguous targets"]
-    print(records)
     assert ambiguous["count"] > 100 and ambiguous["value"] > 0.7
     assert records["targets found"]["value"] > 0.7
 
