@@ -73,6 +73,8 @@ def _print(summary: "Summary") -> None:
     }
     held = ", ".join(f"{what}: {count:,}" for what, count in counts.items() if count)
     click.echo(f"Exported to {summary.folder} ({held}).")
+    for warning in summary.warnings:
+        click.echo(f"Warning: {warning}", err=True)
     if summary.left_out:
         reasons = ", ".join(f"{reason}: {count:,}" for reason, count in summary.left_out.items())
         click.echo(f"Left out, and listed in {summary.folder / 'proposals.csv'} ({reasons}).")

@@ -20,7 +20,8 @@ class FrameNames:
     """
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self._lexicon = lexicon
+        self.lexicon = lexicon
+        self._lexical: dict[str, bool] = {}
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
@@ -28,7 +29,7 @@ class FrameNames:
 
     @property
     def names(self) -> list[str]:
-        return self._lexicon.frame_names
+        return self.lexicon.frame_names
 
     def __contains__(self, typed: str) -> bool:
         return fold(typed) in self._spellings
@@ -49,9 +50,22 @@ class FrameNames:
     def find_lexical(self, typed: str, drafts: Iterable[str] = ()) -> str:
         """As `find`, for a frame that is to take a word."""
         name = self.find(typed, drafts)
-        if name in self and not self._lexicon.frame(name).lexical:
+        if name in self and not self.is_lexical(name):
             raise InputError(f"{name} is a non-lexical frame and takes no words. Choose another.")
         return name
+
+    def is_lexical(self, name: str) -> bool:
+        if name not in self._lexical:
+            self._lexical[name] = self.lexicon.frame(self.find(name)).lexical
+        return self._lexical[name]
+
+    def descends(self, frame: str, ancestor: str) -> bool:
+        """Whether a frame is that new frame, or inherits from it in an expansion."""
+        parents = {new.name: new.parent for new in self.lexicon.new_frames}
+        step: str | None = frame
+        while step and step != ancestor:
+            step = parents.pop(step, None)
+        return step == ancestor
 
     def new_name(self, typed: str, drafts: Iterable[str] = ()) -> str:
         """A user's name for a new frame, in FrameNet's style."""

@@ -4,13 +4,33 @@ import hashlib
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 from fnexpand.records import Candidate, Example, Neighbour, Status
 
 Decision = Literal["", "accept", "reject"]
 
 DEFAULT_MAX_EXAMPLES = 5
+#: The fields of a proposal that show its decision, and change together.
+RULING_FIELDS = ("decision", "frame", "decided_by", "decided_at", "frame_before")
+
+
+class _Details(TypedDict, total=False):
+    #: A definition that it suggests.
+    definition: str
+    #: When a person decided so.
+    at: str
+    #: True for a language model's.
+    model: bool
+
+
+class Opinion(_Details):
+    """What another reviewer or a model holds. To accept with no frame is to say that none fits."""
+
+    by: str
+    decision: Decision
+    frame: str | None
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -18,6 +38,7 @@ class Proposal:
     """One sense of a word. Users edit `lu`, `frame`, `definition` and `decision`.
 
     `evidence` holds the sums that a later run adds to, and `extra` the user's own columns.
+    `frame_before` is a frame that the user had typed, to which a withdrawn acceptance returns.
     """
 
     id: str
@@ -35,11 +56,15 @@ class Proposal:
     decision: Decision = ""
     evidence: Mapping[str, Any] = field(default_factory=dict, repr=False)
     extra: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    decided_by: str = ""
+    decided_at: str = ""
+    opinions: tuple[Opinion, ...] = ()
+    frame_before: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True)
 class DraftFrame:
-    """A candidate new frame. `members` are proposal IDs, and `parents` the likeliest first.
+    """A candidate new frame. `members` are proposal IDs, and it inherits from `parents[0]`.
 
     A draft that the user has `edited` is never drawn again.
     """
@@ -51,6 +76,8 @@ class DraftFrame:
     parents: tuple[str, ...] = ()
     decision: Decision = ""
     edited: bool = False
+    decided_by: str = ""
+    decided_at: str = ""
 
 
 @dataclass(frozen=True)
@@ -69,16 +96,24 @@ class ProposalFile:
         """The draft of each proposal that has one, by the proposal's ID."""
         return {member: frame for frame in self.frames for member in frame.members}
 
+    @cached_property
+    def unaccepted_drafts(self) -> frozenset[str]:
+        accepted = {draft.name for draft in self.frames if draft.decision == "accept"}
+        return frozenset(draft.name for draft in self.frames) - accepted
 
-def final_frame(proposal: Proposal, draft: DraftFrame | None = None) -> str | None:
-    """The frame that a proposal exports to, if any. `draft` is the one it is a member of."""
-    if proposal.decision == "reject":
-        return None
-    if proposal.frame is None:
-        return draft.name if draft and draft.decision == "accept" else None
-    if proposal.status == "anomalous" and proposal.decision != "accept":
-        return None
-    return proposal.frame
+    def words_of(self, draft: DraftFrame) -> list[Proposal]:
+        """A draft's members, and the other words that name it as their frame."""
+        members = set(draft.members)
+        return [p for p in self.proposals if p.id in members or p.frame == draft.name]
+
+    def final_frame(self, proposal: Proposal) -> str | None:
+        """The frame that a proposal exports to, if any."""
+        if proposal.decision == "reject" or proposal.frame in self.unaccepted_drafts:
+            return None
+        draft = self.draft_of.get(proposal.id)
+        if draft and proposal.frame in (None, draft.name):
+            return draft.name if draft.decision == "accept" else None
+        return proposal.frame if proposal.status != "anomalous" or proposal.decision else None
 
 
 def gathered_name(proposal: Proposal) -> str:

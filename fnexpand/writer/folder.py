@@ -22,7 +22,7 @@ _README = """\
 An expansion of FrameNet Release {version}, made with fnexpand
 
 The lexical units of status Proposed or Accepted were placed in their frames by a program, and
-only the Accepted ones have been reviewed. They, and any frame created by "fnexpand", are not the
+only the Accepted ones have been reviewed. They, and the frames in expansion.json, are not the
 work of the FrameNet project. proposals.csv lists them with the proposals that were left out.
 
 All else is from FrameNet (https://framenet.icsi.berkeley.edu), and is under the licence of that
@@ -40,6 +40,7 @@ class Summary:
     accepted: int
     new_frames: int
     left_out: Mapping[str, int]
+    warnings: tuple[str, ...] = ()
 
 
 def export(
@@ -99,7 +100,14 @@ def export(
 
     accepted = sum(unit.accepted for unit in selection.units)
     proposed = len(selection.units) - accepted
-    return Summary(Path(folder), proposed, accepted, len(selection.frames), selection.left_out)
+    used = {unit.frame for unit in selection.units} | {frame.name for frame in earlier}
+    warnings = tuple(
+        f"The new frame {frame.name} has no words."
+        for frame in selection.frames
+        if frame.name not in used
+    )
+    counts = proposed, accepted, len(selection.frames)
+    return Summary(Path(folder), *counts, selection.left_out, warnings)
 
 
 def check_destination(

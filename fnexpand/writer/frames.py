@@ -17,9 +17,10 @@ class FrameWriter:
         self._ids = Numbering()
         self._created = timestamp()
 
-    def make(self, new: NewFrame, parent: Element | None) -> Element:
+    def make(self, new: NewFrame, parent: Element | None, by: str = "", at: str = "") -> Element:
+        """`by` and `at` say who accepted the frame, and when."""
         add(self._index, "frame", ID=new.id, name=new.name, mDate=self._created)
-        frame = document("frame", ID=new.id, name=new.name, cBy=CREATOR, cDate=self._created)
+        frame = document("frame", ID=new.id, name=new.name, cBy=by or CREATOR, cDate=timestamp(at))
         add(frame, "definition", new.definition)
         if parent is None:
             self._add_placeholder(frame, new)

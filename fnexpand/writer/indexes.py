@@ -28,7 +28,8 @@ def write_xml(folder: Path, selection: Selection, release: Release, *, merged: b
 
     frame_writer = FrameWriter(indexes["frameIndex.xml"], indexes["frRelation.xml"])
     for new in selection.frames:
-        frames[new.name] = frame_writer.make(new, frames[new.parent] if new.parent else None)
+        parent = frames[new.parent] if new.parent else None
+        frames[new.name] = frame_writer.make(new, parent, *selection.credits.get(new.name, ()))
     unit_writer = UnitWriter(indexes["luIndex.xml"], folder / "lu", _lemma_ids(selection, release))
     for unit in progress(selection.units, "Writing LUs"):
         unit_writer.write(unit, frames[unit.frame])

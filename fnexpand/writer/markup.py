@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
-from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any
 
 from lxml import etree
 
+from fnexpand.errors import InputError
 from fnexpand.lexicon.release import NAMESPACE
+from fnexpand.proposals.decisions.rulings import moment, now
 
 Element = etree._Element
 
@@ -28,10 +29,13 @@ def plain_text(text: str) -> str:
     return _STRIPPED_BY_NLTK.sub(lambda markup: markup[0].translate(_ANGLE_QUOTES), text)
 
 
-def timestamp() -> str:
-    """The present time as FrameNet writes it, in English whatever the locale."""
-    now = datetime.now(timezone.utc)
-    return f"{now:%m/%d/%Y %H:%M:%S} UTC {_WEEKDAYS[now.weekday()]}"
+def timestamp(written: str = "") -> str:
+    """A time in ISO 8601, or else the present, as FrameNet writes it whatever the locale."""
+    try:
+        time = moment(written or now())
+    except ValueError:
+        raise InputError(f"{written[:40]!r} is not a time. Write it as {now()}.") from None
+    return f"{time:%m/%d}/{time.year:04} {time:%H:%M:%S} UTC {_WEEKDAYS[time.weekday()]}"
 
 
 def tag(name: str) -> str:

@@ -10,7 +10,7 @@ from fnexpand.lexicon.manifest import NewFrame
 from fnexpand.lexicon.names import lemma, part_of_speech, plain_name
 from fnexpand.lexicon.release import Release
 from fnexpand.proposals.names import FrameNames
-from fnexpand.proposals.records import Proposal, ProposalFile, final_frame
+from fnexpand.proposals.records import Proposal, ProposalFile
 from fnexpand.records import NO_DEFINITION, Example
 from fnexpand.writer.identifiers import Numbering
 from fnexpand.writer.markup import plain_text
@@ -35,15 +35,21 @@ class NewUnit:
     accepted: bool
     definition: str
     examples: tuple[Example, ...]
+    decided_by: str = ""
+    decided_at: str = ""
 
 
 @dataclass(frozen=True)
 class Selection:
-    """`left_out` counts the other proposals by the reason."""
+    """`left_out` counts the other proposals by the reason.
+
+    `credits` says, by a new frame's name, who accepted it and when.
+    """
 
     units: list[NewUnit]
     frames: list[NewFrame]
     left_out: Counter[str]
+    credits: Mapping[str, tuple[str, str]]
 
 
 def select(
@@ -59,8 +65,10 @@ def select(
     groups: dict[tuple[str, str], list[Proposal]] = defaultdict(list)
     left_out: Counter[str] = Counter()
     for proposal in file.proposals:
-        frame = final_frame(proposal, file.draft_of.get(proposal.id))
-        if frame is None:
+        frame = file.final_frame(proposal)
+        if proposal.decision != "reject" and proposal.frame in file.unaccepted_drafts:
+            left_out["in a draft frame that is not accepted"] += 1
+        elif frame is None:
             left_out[_FRAMELESS[proposal.decision]] += 1
         elif accepted_only and proposal.decision != "accept":
             left_out["undecided"] += 1
@@ -77,10 +85,13 @@ def select(
     units = [
         _unit(group, frame, numbers, earlier_ids) for (_, frame), group in sorted(groups.items())
     ]
+    if repeated := sum(len(group) - 1 for group in groups.values()):
+        left_out["joined with another of the same name and frame"] = repeated
     names = FrameNames(Lexicon(release.root))
     frames = _new_frames(file, names, earlier_frames, {unit.frame for unit in units})
-    _check_frames(units, file, names, [frame.name for frame in frames])
-    return Selection(units, frames, left_out)
+    _check_frames(units, names, [frame.name for frame in frames])
+    credits = {d.name: (d.decided_by, d.decided_at) for d in file.frames if d.decision == "accept"}
+    return Selection(units, frames, left_out, credits)
 
 
 def _name(proposal: Proposal) -> str:
@@ -110,6 +121,8 @@ def _unit(
         accepted=group[0].decision == "accept",
         definition=next((d for d in definitions if d not in ("", NO_DEFINITION)), NO_DEFINITION),
         examples=tuple(dict.fromkeys(examples)),
+        decided_by=group[0].decided_by if group[0].decision else "",
+        decided_at=group[0].decided_at if group[0].decision else "",
     )
 
 
@@ -158,16 +171,9 @@ def _parents_first(frames: dict[str, NewFrame], names: FrameNames) -> list[NewFr
     return ordered
 
 
-def _check_frames(
-    units: Sequence[NewUnit], file: ProposalFile, names: FrameNames, new: Sequence[str]
-) -> None:
-    drafts = {draft.name for draft in file.frames if draft.name not in new}
+def _check_frames(units: Sequence[NewUnit], names: FrameNames, new: Sequence[str]) -> None:
     for frame, name in {unit.frame: unit.name for unit in units}.items():
         try:
-            if frame in drafts and frame not in names:
-                raise InputError(
-                    "That is a draft frame. Accept it in `fnexpand review`, or choose another."
-                )
             if (spelled := names.find_lexical(frame, new)) != frame:
                 raise InputError(f"Spell it {spelled}.")
         except InputError as error:

@@ -48,8 +48,8 @@ class UnitWriter:
             **identity,
             POS=pos,
             lemmaID=self._lemma_ids[unit.name],
-            cBy=CREATOR,
-            cDate=self._created,
+            cBy=unit.decided_by or CREATOR,
+            cDate=timestamp(unit.decided_at) if unit.decided_at else self._created,
         )
         add(entry, "definition", unit.definition)
         add(entry, "sentenceCount", annotated=count, total=count)

@@ -48,7 +48,7 @@ def path(request, tmp_path, make_proposal):
         make_proposal("blorp.n", "A [blorp] came.", 5),
         make_proposal("snarf.v", "😀 He [snarfed] the cake.", 6),
     ]
-    draft = DraftFrame("f1", "Doomscroll", "", ("doomscroll", "hashtag"), CANDIDATES)
+    draft = DraftFrame("f1", "Doomscroll", "", ("doomscroll", "hashtag"))
     path = tmp_path / getattr(request, "param", "proposals.jsonl")
     files.write(path, ProposalFile(proposals, [draft]))
     return path

@@ -115,7 +115,7 @@ def test_undo_keeps_what_another_tab_has_done_since(tab, path):
 
     for action, mine, other_action, theirs in (
         ("proposal", ACCEPT, "proposal", {"id": "snarf", "decision": "reject"}),
-        ("draft", {"id": "f1", "name": "Mine"}, "draft", {"id": "f1", "decision": "accept"}),
+        ("draft", {"id": "f1", "name": "Mine"}, "draft", {"id": "f1", "decision": "reject"}),
         ("draft", {"id": "f1", "name": "Ours"}, "create", {"name": "Mine"}),
         ("move", {"id": "hashtag"}, "create", {"name": "Theirs", "member": "hashtag"}),
     ):
@@ -150,7 +150,7 @@ def test_a_file_damaged_meanwhile_is_reported_and_not_written_over(tab, path):
 
 
 def test_the_frames_of_an_expansion_can_be_chosen(tab, path, tmp_path, make_proposal):
-    post(tab, "draft", id="f1", decision="accept")
+    post(tab, "draft", id="f1", parent="Using", decision="accept")
     fnexpand.export(path, tmp_path / "out")
     later = tmp_path / "later.jsonl"
     propose_into(later, [make_proposal("lurk.v")])

@@ -1,4 +1,4 @@
-"""Draft frames: clusters of anomalous proposals, each with a working name and likely parents."""
+"""Draft frames: clusters of anomalous proposals, and the parents to suggest for them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -68,6 +68,12 @@ def likely_parents(members: Iterable[Sequence[Candidate]]) -> tuple[str, ...]:
     return tuple(sorted(weights, key=lambda frame: (-weights[frame], frame))[:5])
 
 
+def suggested_parents(file: ProposalFile, draft: DraftFrame, frames: FrameNames) -> list[str]:
+    """From the words that it has now. A suggestion is no parent until the user chooses it."""
+    likely = likely_parents(p.candidates for p in file.words_of(draft) if p.decision != "reject")
+    return [name for name in likely if name in frames and not frames.descends(name, draft.name)]
+
+
 def _clusters(proposals: Iterable[Proposal]) -> Iterator[list[Proposal]]:
     """Each scorer's proposals are clustered apart, and those without a vector not at all."""
     spaces = defaultdict(list)
@@ -87,9 +93,7 @@ def with_drafts(file: ProposalFile, frames: FrameNames) -> ProposalFile:
     drafts = [draft for draft in file.frames if draft.edited]
     settled = {member for draft in drafts for member in draft.members}
     loose = by_worth(
-        p
-        for p in file.proposals
-        if p.frame is None and p.decision != "reject" and p.id not in settled
+        p for p in file.proposals if p.frame is None and not p.decision and p.id not in settled
     )
     if len(loose) < 2:
         return ProposalFile(file.proposals, drafts)
@@ -99,8 +103,7 @@ def with_drafts(file: ProposalFile, frames: FrameNames) -> ProposalFile:
         words = list(dict.fromkeys(lemma(member.lu) for member in members))
         if len(words) > 1:
             name = working_name(" ".join(words[:2]), names)
-            parents = likely_parents(member.candidates for member in members)
-            draft = DraftFrame(draft_id(name, ids), name, "", tuple(m.id for m in members), parents)
+            draft = DraftFrame(draft_id(name, ids), name, "", tuple(m.id for m in members))
             names.add(fold(name))
             ids.add(draft.id)
             drafts.append(draft)

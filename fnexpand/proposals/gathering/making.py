@@ -9,6 +9,7 @@ from fnexpand.proposals.gathering.accumulate import Sense, placed
 from fnexpand.proposals.gathering.evidence import Word, nearest
 from fnexpand.proposals.gathering.glosses import Glosses
 from fnexpand.proposals.records import (
+    RULING_FIELDS,
     DraftFrame,
     Proposal,
     gathered_name,
@@ -72,13 +73,14 @@ class Maker:
                 **word.stored(sense.frames, scorer_tag(self.pooling)),
             },
             extra=old.extra if old else {},
+            opinions=old.opinions if old else (),
         )
         return _as_reviewed(proposal, old) if old and old.id in self.reviewed else proposal
 
 
 def _as_reviewed(new: Proposal, old: Proposal) -> Proposal:
     """New figures, but the answer that the user saw, and what the user made of it."""
-    kept = ("status", "frame", "predicted_frame", "decision")
+    kept = ("status", "predicted_frame", *RULING_FIELDS)
     new = replace(new, **{name: getattr(old, name) for name in kept})
     proposed = old.evidence.get("definition")
     if old.definition == NO_DEFINITION and proposed in (None, fingerprint(NO_DEFINITION)):

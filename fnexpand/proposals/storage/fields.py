@@ -8,19 +8,22 @@ from typing import Any, TypeVar, get_args
 from fnexpand.documents.limits import MAX_DEFINITION, check_length
 from fnexpand.english.entries import make_entry
 from fnexpand.errors import InputError
+from fnexpand.proposals.decisions.rulings import moment
 from fnexpand.proposals.gathering.evidence import Word
 from fnexpand.proposals.gathering.examples import ratings
-from fnexpand.proposals.records import Decision, DraftFrame, Proposal
+from fnexpand.proposals.names import fold
+from fnexpand.proposals.records import Decision, DraftFrame, Opinion, Proposal
 from fnexpand.records import NO_DEFINITION, Candidate, Example, Neighbour, Status
 
 T = TypeVar("T")
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 #: In the order of a spreadsheet's columns: first what a reviewer reads and edits.
 FIELDS = (
     *("lu", "decision", "frame", "definition", "status", "count", "confidence", "anomaly_score"),
-    *("predicted_frame", "draft_frame", "candidates", "neighbours", "examples"),
-    *("id", "format_version", "drafts", "evidence"),
+    *("predicted_frame", "draft_frame", "decided_by", "decided_at"),
+    *("candidates", "neighbours", "examples", "opinions"),
+    *("id", "format_version", "ruling", "drafts", "evidence"),
 )
 
 _DECISIONS: dict[str, Decision] = {
@@ -28,6 +31,8 @@ _DECISIONS: dict[str, Decision] = {
     **dict.fromkeys(("accept", "accepted", "yes"), "accept"),
     **dict.fromkeys(("reject", "rejected", "no"), "reject"),
 }
+#: `ruling` repeats these, so that a reader can tell a decision that was changed by hand.
+_SEALED = ("decision", "frame", "decided_by", "frame_before")
 _INFLATED = re.compile(r"(?!1\.000)[1-9]\.\d{3}|[1-9]\d{1,3}")
 _THOUSANDS = re.compile(r"[.,\s'’](?=\d{3}(?!\d))")
 
@@ -36,10 +41,12 @@ def to_record(
     proposal: Proposal, draft: DraftFrame | None, carried: Sequence[DraftFrame]
 ) -> dict[str, Any]:
     """`draft` is the proposal's own. The record also holds the `carried` ones, with no members."""
+    sealed = {name: getattr(proposal, name) for name in _SEALED}
     values = vars(proposal) | {
         "examples": [vars(example) for example in proposal.examples],
         "draft_frame": draft.name if draft else None,
         "format_version": FORMAT_VERSION,
+        "ruling": sealed if proposal.decision else None,
         "drafts": [
             {**{k: v for k, v in vars(d).items() if k != "members"}, "member": d is draft}
             for d in ([draft, *carried] if draft else carried)
@@ -56,6 +63,8 @@ def from_record(record: Mapping[str, Any]) -> Proposal:
             f"The format version is {version}, and this fnexpand reads {FORMAT_VERSION}. "
             "Upgrade fnexpand."
         )
+    if version == 1:
+        record = _upgraded(record)
     evidence: dict[str, Any] = _field(record, "evidence", _evidence, {})
     lu, frame = text(record, "lu"), text(record, "frame") or None
     definition = text(record, "definition")
@@ -81,8 +90,40 @@ def from_record(record: Mapping[str, Any]) -> Proposal:
         examples=_field(record, "examples", _examples, ()),
         decision=_DECISIONS[decision.lower()],
         evidence=evidence,
+        opinions=_field(record, "opinions", _opinions, ()),
+        **_credit(record) if decision else {},
         extra={key: value for key, value in record.items() if key not in FIELDS},
     )
+
+
+def is_recorded(record: Mapping[str, Any]) -> bool:
+    """Whether the record's decision and frame are as fnexpand wrote them, and not typed since."""
+    if _field(record, "format_version", _whole, FORMAT_VERSION) == 1:
+        return False
+    sealed: dict[str, Any] = _field(record, "ruling", _ruling, {})
+    decision, frame = _DECISIONS.get(text(record, "decision").lower()), text(record, "frame")
+    return sealed.get("decision") == decision and fold(sealed.get("frame") or "") == fold(frame)
+
+
+def _credit(record: Mapping[str, Any]) -> dict[str, Any]:
+    """Whoever typed over a decision, it was not the reviewer whose name was left beside it."""
+    sealed: dict[str, Any] = _field(record, "ruling", _ruling, {})
+    by, at = text(record, "decided_by"), _field(record, "decided_at", _time, "")
+    if by == sealed.get("decided_by") and not is_recorded(record):
+        by = at = ""
+    return {"decided_by": by, "decided_at": at, "frame_before": sealed.get("frame_before")}
+
+
+def _upgraded(record: Mapping[str, Any]) -> dict[str, Any]:
+    """A column of the user's own that version 2 has a use for goes on under another name."""
+    upgraded = dict(record)
+    later = {"decided_by": _string, "decided_at": _time, "opinions": _opinions, "ruling": _ruling}
+    for name, parse in later.items():
+        try:
+            _field(record, name, parse, None)
+        except InputError:
+            upgraded[f"my_{name}"] = upgraded.pop(name)
+    return upgraded
 
 
 def drafts_in(record: Mapping[str, Any]) -> list[tuple[DraftFrame, bool]]:
@@ -173,6 +214,30 @@ def _examples(value: Any) -> tuple[Example, ...]:
     )
 
 
+def _time(value: Any) -> str:
+    moment(written := _string(value).strip())
+    return written
+
+
+def _ruling(value: Any) -> dict[str, Any]:
+    sealed = _nested(value)
+    return {name: sealed[name] and _string(sealed[name]) for name in _SEALED}
+
+
+def _opinions(value: Any) -> tuple[Opinion, ...]:
+    details = {"definition": _string, "at": _time, "model": bool}
+    return tuple(
+        {
+            "by": _string(o["by"]),
+            "decision": _DECISIONS[o["decision"].lower()],
+            "frame": _string(o.get("frame") or "") or None,
+            "reason": _string(o.get("reason") or ""),
+            **{name: parse(o[name]) for name, parse in details.items() if o.get(name)},  # type: ignore[typeddict-item, operator]
+        }
+        for o in _nested(value)
+    )
+
+
 def _evidence(value: Any) -> dict[str, Any]:
     evidence = dict(_nested(value))
     # A damaged one is reported now, with its row, and not midway through a later run.
@@ -188,9 +253,12 @@ def _drafts(value: Any) -> list[tuple[DraftFrame, bool]]:
                 id=_string(d["id"]),
                 name=_string(d["name"]),
                 definition=_string(d["definition"]),
-                parents=tuple(map(_string, d["parents"])),
+                # Version 1 kept suggestions here too. They are all that an untouched draft had.
+                parents=tuple(map(_string, d["parents"] if d["edited"] or d["decision"] else ())),
                 decision=_DECISIONS[d["decision"]],
                 edited=bool(d["edited"]),
+                decided_by=_string(d.get("decided_by", "")),
+                decided_at=(d.get("decided_at") and _time(d["decided_at"])) or "",
             ),
             bool(d["member"]),
         )

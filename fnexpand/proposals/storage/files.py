@@ -14,10 +14,18 @@ from fnexpand.errors import InputError
 from fnexpand.files import StrPath, atomic_write, check_writable
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.decisions import edits
+from fnexpand.proposals.decisions.rulings import ruling_of
 from fnexpand.proposals.names import FrameNames, fold
 from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile, proposal_id
 from fnexpand.proposals.storage import sheets
-from fnexpand.proposals.storage.fields import FIELDS, drafts_in, from_record, text, to_record
+from fnexpand.proposals.storage.fields import (
+    FIELDS,
+    drafts_in,
+    from_record,
+    is_recorded,
+    text,
+    to_record,
+)
 
 _REQUIRED = ("lu", "frame")
 #: What a spreadsheet names a file that it saves with tabs. We read these, and never write them.
@@ -38,10 +46,14 @@ def read(path: StrPath, lexicon: Lexicon | None = None, *, encoding: str = "utf-
     members: dict[str, list[str]] = {}
     places: dict[str, str] = {}
     moves: dict[str, str] = {}
+    recorded: set[str] = set()
     is_table = Path(path).suffix.lower() in _TABBED or _is_csv(path)
     for place, record in (_rows if is_table else _lines)(Path(path), encoding):
         with _at(place):
-            proposal = _identified(from_record(record), proposals)
+            proposal = from_record(record)
+            if proposal.id in proposals:
+                _check_copy(proposal, proposals[proposal.id], places[proposal.id])
+            proposal = _identified(proposal, proposals)
             proposals[proposal.id], places[proposal.id] = proposal, place
             written_in = ""
             for draft, is_member in drafts_in(record):
@@ -52,6 +64,8 @@ def read(path: StrPath, lexicon: Lexicon | None = None, *, encoding: str = "utf-
             typed = text(record, "draft_frame")
             if "draft_frame" in record and fold(typed) != fold(written_in):
                 moves[proposal.id] = typed
+                if is_recorded(record):
+                    recorded.add(proposal.id)
 
     file = ProposalFile(
         list(proposals.values()),
@@ -60,8 +74,8 @@ def read(path: StrPath, lexicon: Lexicon | None = None, *, encoding: str = "utf-
     for name in dict.fromkeys(moves.values()):
         moved = [key for key, typed in moves.items() if typed == name]
         with _at(places[moved[0]]):
-            file = _moved(file, moved, name, frames)
-    return _with_frames_checked(file, frames, places)
+            file = _moved(file, moved, name, frames, recorded)
+    return _with_frames_checked(_with_acceptances_placed(file), frames, places)
 
 
 def write(path: StrPath, file: ProposalFile) -> None:
@@ -77,6 +91,10 @@ class Writer:
         self._rendered: dict[str, tuple[object, str]] = {}
 
     def write(self, file: ProposalFile) -> None:
+        path = Path(self._path)
+        # Replacing a file asks only its folder's permission.
+        if path.exists() and not path.stat().st_mode & 0o222:
+            raise InputError(f"{path} is read-only. Allow writing to it, or work on a copy.")
         lines = self.render(file)
         try:
             with atomic_write(self._path, newline="", errors="backslashreplace") as out:
@@ -190,6 +208,20 @@ def _at(place: str) -> Iterator[None]:
         raise InputError(f"{place}: {error}") from None
 
 
+def _check_copy(copy: Proposal, first: Proposal, place: str) -> None:
+    """Two rows of one ID may be a word and its second sense, but not two views of one sense."""
+    ours, theirs = ruling_of(copy), ruling_of(first)
+    if (ours.decision, ours.frame) == (theirs.decision, theirs.frame):
+        return
+    both, same_word = ours.decision and theirs.decision, copy.lu == first.lu
+    if (both and (same_word or ours.by != theirs.by)) or (same_word and copy.frame == first.frame):
+        raise InputError(
+            f"{copy.lu} has the id of {place.rpartition(', ')[2]}, and another decision. Keep each "
+            "reviewer's rows in a file of their own, and join those with `fnexpand merge`. "
+            "If this is a second sense, empty its id."
+        )
+
+
 def _identified(proposal: Proposal, earlier: Mapping[str, Proposal]) -> Proposal:
     """A row that the user added gets an ID. So does a copied one, which must not count twice."""
     if proposal.id and proposal.id not in earlier:
@@ -202,21 +234,37 @@ def _identified(proposal: Proposal, earlier: Mapping[str, Proposal]) -> Proposal
 
 
 def _moved(
-    file: ProposalFile, members: Sequence[str], name: str, frames: FrameNames
+    file: ProposalFile, members: Sequence[str], name: str, frames: FrameNames, recorded: set[str]
 ) -> ProposalFile:
-    """Follow a name typed under `draft_frame`. A new one makes a draft, or renames a whole one."""
+    """Follow a name typed under `draft_frame`. A new one makes a draft, or renames a whole one.
+
+    An `accept` that is not `recorded` was typed with it, and is meant for that draft unless a frame
+    was typed too.
+    """
     draft = next((draft.id for draft in file.frames if fold(draft.name) == fold(name)), None)
-    typed = {p.id: p for p in map(file.by_id.__getitem__, members) if p.frame != p.predicted_frame}
     old = file.draft_of.get(members[0])
     if name and not draft and old and set(old.members) == set(members):
-        file = edits.rename_draft(file, old.id, name, frames)
-    elif name and not draft:
+        return edits.rename_draft(file, old.id, name, frames)
+    along = {
+        p.id: replace(p, frame=None)
+        for p in map(file.by_id.__getitem__, set(members) - recorded)
+        if name and p.decision == "accept" and p.frame in (None, p.predicted_frame)
+    }
+    if name and not draft:
         file = edits.create_frame(file, name, frames, members=members)
     else:
         file = edits.move(file, members, draft)
-    # A frame that the user typed as well still wins.
-    kept = {key: proposal for key, proposal in typed.items() if proposal.frame}
-    return ProposalFile([kept.get(p.id, p) for p in file.proposals], file.frames)
+    return ProposalFile([along.get(p.id, p) for p in file.proposals], file.frames)
+
+
+def _with_acceptances_placed(file: ProposalFile) -> ProposalFile:
+    """Version 1, and a user who types only `accept`, leave a draft's name out of `frame`."""
+    placed = {
+        key: replace(proposal, frame=draft.name)
+        for key, draft in file.draft_of.items()
+        if (proposal := file.by_id[key]).decision == "accept" and not proposal.frame
+    }
+    return ProposalFile([placed.get(p.id, p) for p in file.proposals], file.frames)
 
 
 def _with_frames_checked(

@@ -38,10 +38,11 @@ def test_a_parent_near_all_members_comes_before_one_near_a_single_member():
     assert drafts.likely_parents(members) == ("Shared", "A", "B", "C")
 
 
-def test_like_anomalies_make_a_draft_and_a_lone_one_does_not(file, ids):
+def test_like_anomalies_make_a_draft_and_a_lone_one_does_not(file, ids, frames):
     [draft] = file.frames
     assert draft.members == (ids["retweet.v"], ids["subtweet.v"], ids["livestream.v"])
-    assert (draft.name, draft.parents) == ("Retweet_subtweet", ("Contacting", "Communication"))
+    assert (draft.name, draft.parents) == ("Retweet_subtweet", ())
+    assert drafts.suggested_parents(file, draft, frames) == ["Contacting", "Communication"]
 
 
 def test_only_a_draft_that_nobody_edited_is_drawn_again(file, evidence, uses, frames):

@@ -2,18 +2,18 @@ import pytest
 
 from fnexpand.errors import InputError
 from fnexpand.proposals.decisions import edits
-from fnexpand.proposals.records import final_frame
+from fnexpand.proposals.decisions.drafts import suggested_parents
 
 
 def exported(file):
-    frames = {p.lu: final_frame(p, file.draft_of.get(p.id)) for p in file.proposals}
+    frames = {p.lu: file.final_frame(p) for p in file.proposals}
     return {lu: frame for lu, frame in frames.items() if frame}
 
 
-def test_taking_a_frame_accepts_it_and_leaves_the_draft(file, ids, frames):
+def test_taking_a_frame_accepts_it_and_clearing_leaves_no_trace(file, ids, frames):
     after = edits.take_frame(file, ids["retweet.v"], "text creation", frames)
     assert exported(after)["retweet.v"] == "Text_creation"
-    assert ids["retweet.v"] in file.draft_of and ids["retweet.v"] not in after.draft_of
+    assert edits.decide(after, ids["retweet.v"], "") == file
 
 
 def test_an_accepted_draft_takes_its_members_along(file, ids, frames):
@@ -22,6 +22,7 @@ def test_an_accepted_draft_takes_its_members_along(file, ids, frames):
     file = edits.rename_draft(file, draft, "social posting", frames)
     file = edits.move(file, [ids["livestream.v"]], None)
     file = edits.decide(file, ids["subtweet.v"], "reject")
+    file = edits.choose_parent(file, draft, "Contacting", frames)
     assert exported(file) == {"snarf.v": "Ingestion"}
     assert exported(edits.decide_draft(file, draft, "accept")) == {
         "snarf.v": "Ingestion",
@@ -36,7 +37,10 @@ def test_a_frame_of_ones_own_takes_members_from_other_drafts(file, ids, frames):
     file = edits.create_frame(file, "Mine", frames, members=members)
     old, new = edits.choose_parent(file, file.frames[-1].id, "event", frames).frames
     assert new.members == tuple(members) and ids["retweet.v"] not in old.members
-    assert new.parents[0] == "Event" and {"Quantity", "Contacting"} < set(new.parents)
+    assert new.parents == ("Event",) and file.frames[-1].parents == ()
+    assert {"Quantity", "Contacting"} < set(suggested_parents(file, new, frames))
+    fewer = edits.move(file, [ids["qubit.n"]], None)
+    assert "Quantity" not in suggested_parents(fewer, fewer.frames[-1], frames)
 
 
 def test_names_and_definitions_are_tidied(file, ids):

@@ -10,7 +10,7 @@ import pytest
 from fnexpand.errors import InputError
 from fnexpand.proposals.decisions import edits
 from fnexpand.proposals.propose import propose
-from fnexpand.proposals.records import ProposalFile, final_frame
+from fnexpand.proposals.records import ProposalFile
 from fnexpand.proposals.storage import files
 from fnexpand.records import Example
 
@@ -58,7 +58,8 @@ def test_any_text_comes_back_and_none_is_a_formula(tmp_path, file, frames, name,
             p,
             definition=text(),
             examples=(Example(f"{text()}\0\ud800", ((0, 1),), text()),),
-            decision=rng.choice(["", "accept", "reject"]),
+            decision=rng.choice(["", "accept" if p.frame else "", "reject"]),
+            opinions=({"by": text(), "decision": "reject", "frame": None, "reason": text()},),
             extra={"note": text()},
         )
         for p in file.proposals
@@ -116,7 +117,8 @@ def test_a_sheet_saved_in_another_locale_and_shape_reads_the_same(sheet, file, i
         ("yeet.v", "count"): "5,00",
     }
     expected = edits.decide(edits.decide(file, ids["snarf.v"], "accept"), ids["yeet.v"], "reject")
-    assert sheet(cells, delimiter=";", rearrange=rearrange) == expected
+    unsigned = [replace(proposal, decided_at="") for proposal in expected.proposals]
+    assert sheet(cells, delimiter=";", rearrange=rearrange) == ProposalFile(unsigned, file.frames)
 
 
 @pytest.mark.parametrize("written", ["1234", "1,234", "1.234", "1\u202f234", "1'234", "1.234,00"])
@@ -136,7 +138,7 @@ def test_a_sheet_saved_with_tabs_is_still_a_proposal_file(sheet, file, tmp_path)
 
 def test_an_accepted_frame_overrides_anomalous(sheet, ids):
     file = sheet({("qubit.n", "frame"): "measure MASS", ("qubit.n", "decision"): "accept"})
-    assert final_frame(file.by_id[ids["qubit.n"]]) == "Measure_mass"
+    assert file.final_frame(file.by_id[ids["qubit.n"]]) == "Measure_mass"
 
 
 @pytest.mark.parametrize(
@@ -149,7 +151,7 @@ def test_an_accepted_frame_overrides_anomalous(sheet, ids):
         ("confidence", "high", "confidence cannot be read"),
         ("examples", "He yeeted it.", "examples cannot be read"),
         ("evidence", '{"groups": [["Theft", 0, 0, {}]]}', "evidence cannot be read"),
-        ("format_version", "2", "Upgrade"),
+        ("format_version", "3", "Upgrade"),
         ("draft_frame", "Theft", "already a frame"),
     ],
 )
@@ -167,6 +169,45 @@ def test_a_copied_row_becomes_a_proposal_of_its_own(sheet, ids):
     file = sheet(rearrange=lambda rows: [*rows, [*rows[1][:2], "Theft", *rows[1][3:]]])
     assert len(file.by_id) == 7 and file.by_id[ids["snarf.v"]].frame == "Ingestion"
     assert (file.proposals[-1].frame, file.proposals[-1].evidence) == ("Theft", {})
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [(["accept", "Theft"], ["reject", "Ingestion"]), (["accept", "Theft"], ["accept", "Placing"])],
+)
+def test_two_decisions_under_one_id_are_refused(sheet, first, second):
+    def repeat(rows):
+        return [rows[0], *([rows[1][0], *cells, *rows[1][3:]] for cells in (first, second))]
+
+    with pytest.raises(InputError, match=r"row 3: snarf\.v has the id of row 2.*fnexpand merge"):
+        sheet(rearrange=repeat)
+
+
+class TestASheetWithDecisions:
+    @pytest.fixture
+    def file(self, file, frames):
+        snarf, _, retweet, *_ = file.by_id
+        return edits.decide(edits.decide(file, snarf, "accept", "Ann"), retweet, "accept", "Ann")
+
+    def test_nobody_is_credited_with_what_another_typed(self, sheet):
+        assert sheet({("snarf.v", "frame"): "INGESTION"}).proposals[0].decided_by == "Ann"
+        assert sheet({("snarf.v", "frame"): "Theft"}).proposals[0].decided_by == ""
+        signed = {("snarf.v", "decision"): "reject", ("snarf.v", "decided_by"): "Bo"}
+        assert sheet(signed).proposals[0].decided_by == "Bo"
+
+    def test_a_move_changes_no_acceptance_into_another(self, sheet):
+        cells = {(lu, "draft_frame"): "Mine" for lu in ("snarf.v", "yeet.v", "retweet.v")}
+        moved = sheet(cells | {("yeet.v", "decision"): "accept"}).proposals[:3]
+        decisions = [(p.decision, p.frame) for p in moved]
+        assert decisions == [("accept", "Ingestion"), ("accept", "Mine"), ("", None)]
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, file):
+    files.write(path := tmp_path / "p.jsonl", file)
+    path.chmod(0o444)
+    with pytest.raises(InputError, match="read-only"):
+        files.write(path, ProposalFile())
+    assert files.read(path) == file
 
 
 def test_a_copied_row_without_its_id_does_not_count_twice(sheet):
@@ -199,7 +240,7 @@ def test_members_move_in_the_draft_frame_column(sheet, file, ids):
             ("qubit.n", "draft_frame"): "quantum units",
         }
     )
-    assert {d.name: set(d.members) for d in moved.frames if d.edited and d.parents} == {
+    assert {d.name: set(d.members) for d in moved.frames if d.edited} == {
         name: {ids["retweet.v"], ids["livestream.v"], ids["yeet.v"]},
         "Quantum_units": {ids["qubit.n"]},
     }
