@@ -14,6 +14,7 @@ COMMANDS = (
     "propose",
     "export",
     "review",
+    "merge",
     "train",
     "evaluate",
     "analyze",

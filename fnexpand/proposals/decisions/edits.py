@@ -127,7 +127,9 @@ def rename_draft(file: ProposalFile, draft: str, name: str, frames: FrameNames) 
     return with_draft_named(file, draft, name)
 
 
-def with_draft_named(file: ProposalFile, draft: str, name: str) -> ProposalFile:
+def with_draft_named(
+    file: ProposalFile, draft: str, name: str, *, edited: bool = True
+) -> ProposalFile:
     """Change a draft's name wherever it stands. The name is not checked."""
     old = _draft(file, draft).name
 
@@ -144,7 +146,7 @@ def with_draft_named(file: ProposalFile, draft: str, name: str) -> ProposalFile:
         for p in file.proposals
         if old in (p.frame, p.frame_before, *(o["frame"] for o in p.opinions))
     )
-    return _edit_draft(_with(file, renamed), draft, name=name)
+    return _edit_draft(_with(file, renamed), draft, name=name, edited=edited)
 
 
 def redefine_draft(file: ProposalFile, draft: str, definition: str) -> ProposalFile:
@@ -211,7 +213,7 @@ def _with(file: ProposalFile, proposals: Iterable[Proposal]) -> ProposalFile:
 
 
 def _edit_draft(file: ProposalFile, key: str, **fields: Any) -> ProposalFile:
-    edited = replace(_draft(file, key), edited=True, **fields)
+    edited = replace(_draft(file, key), **{"edited": True, **fields})
     return ProposalFile(file.proposals, [edited if d.id == key else d for d in file.frames])
 
 

@@ -50,7 +50,7 @@ def combined(new: Word, earlier: Sequence[Proposal], max_examples: int) -> Word 
     for frame, group in new.groups.items():
         unseen, share = fingerprints.unseen(group.seen, seen)
         if count := round(share * group.tally.count):
-            tally = _scaled(group.tally, count)
+            tally = scaled(group.tally, count)
             vector = group.vector.scaled(count / group.tally.count) if group.vector else None
             fresh[frame] = replace(group, tally=tally, seen=unseen, vector=vector)
     old.merge(Word(fresh, new.definition), max_examples)
@@ -84,7 +84,7 @@ def _apart(proposal: Proposal, frame: str, tallies: Mapping[str, Tally]) -> bool
     own = proposal.evidence["groups"]
     if frame == proposal.frame or tallies[frame].count < _APART or frame in (g[0] for g in own):
         return False
-    return len(senses({key: _scaled(tallies[key], _APART) for key in (frame, own[0][0])})) == 2
+    return len(senses({key: scaled(tallies[key], _APART) for key in (frame, own[0][0])})) == 2
 
 
 def _adopt(found: list[Sense], earlier: Sequence[Proposal], word: Word, pooling: Pooling) -> None:
@@ -119,7 +119,7 @@ def placed(verdict: Verdict) -> str | None:
     return None if verdict.anomalous else verdict.candidates[0]["frame"]
 
 
-def _scaled(tally: Tally, count: int) -> Tally:
+def scaled(tally: Tally, count: int) -> Tally:
     """A tally of the same means and another size."""
     frames = {frame: total * count // tally.count for frame, total in tally.frames.items()}
     return Tally(count, tally.anomaly * count // tally.count, frames)

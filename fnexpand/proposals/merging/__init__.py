@@ -1,0 +1,1 @@
+"""One proposal file from several: of other reviewers, of other corpora, or both."""
