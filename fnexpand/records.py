@@ -68,6 +68,8 @@ class Assignment:
     reconstruction_error: float
     #: Where an unseen word lies in the scorer's space, a signed byte a dimension, for draft frames.
     vector: bytes = field(default=b"", repr=False)
+    #: The word's likeliest synset, such as `stake.n.01`, if WordNet has the word.
+    sense: str | None = field(default=None, repr=False)
 
 
 class _Origin(TypedDict, total=False):

@@ -18,6 +18,7 @@ from fnexpand.scoring.protocol import Model, Scorer
 #: Each kind of `Model`, by the `base` in its stored recipe. The ranker's recipe has none.
 MODELS = {
     "ranker": "fnexpand.scoring.ranker.model:RankerModel",
+    "senses": "fnexpand.scoring.senses.table_model:TableModel",
     "paper": "fnexpand.scoring.sdec.model:PaperModel",
 }
 
@@ -26,7 +27,8 @@ def read_model(model: StrPath) -> Model:
     """A shipped model by its name, or the one in a folder."""
 
     def build(stored: Stored) -> Model:
-        if (kind := stored.recipe.get("base", "ranker")) not in MODELS:
+        ours = "senses" if "senses.vectors" in stored.arrays else "ranker"
+        if (kind := stored.recipe.get("base", ours)) not in MODELS:
             raise ModelError(f"{model} is a scorer of an unknown kind, {kind}. Upgrade fnexpand.")
         kind_of_model: type[Model] = resolve_name(MODELS[kind])
         return kind_of_model.of(stored)

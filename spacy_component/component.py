@@ -231,5 +231,6 @@ def _span(doc: Doc, predicate: Predicate, answer: Assignment, pooling: Pooling) 
     extensions.fn_offsets = predicate.offsets
     extensions.fn_definition = predicate.definition
     extensions.fn_vector = base64.b64encode(answer.vector).decode()  # As text, for `to_json`.
+    extensions.fn_sense = answer.sense
     extensions.fn_pooling = pooling
     return span

@@ -15,6 +15,7 @@ _PLAIN = (
     "fn_anomaly_score",
     "fn_definition",
     "fn_vector",
+    "fn_sense",
     "fn_pooling",
 )
 _LISTS = ("fn_candidates", "fn_neighbours")

@@ -20,7 +20,17 @@ Results = tuple[Records, Sequence[Sequence[str]]]
 
 @click.command()
 @click.argument(
-    "suite", type=click.Choice(["heldout", "paper", "fulltext", "speed"], case_sensitive=False)
+    "suite",
+    type=click.Choice(["real", "heldout", "paper", "fulltext", "speed"], case_sensitive=False),
+)
+@click.option(
+    "--from",
+    "table",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="For real: your own table of lu, frame, also and sentence.",
+)
+@click.option(
+    "--model", metavar="NAME|DIR", help=f"For real: the scorer.  [default: {DEFAULT_MODEL}]"
 )
 @click.option(
     "--seed",
@@ -57,10 +67,11 @@ Results = tuple[Records, Sequence[Sequence[str]]]
     help="Also save the records, each query's prediction and plots there.",
 )
 def evaluate(suite: str, format: str, output: Path | None, **options: Any) -> None:
-    """Measure a recipe.
+    """Measure a scorer or a recipe.
 
     \b
-    heldout   New words: trains without a tenth of the lemmas and frames.
+    real      Words in real text that FrameNet lacks, and new senses of known ones.
+    heldout   FrameNet's words: trains without a tenth of the lemmas and frames.
     paper     Yong and Torrent's tables and curves, beside one of our recipes.
     fulltext  Known words and new senses: trains without the test documents.
     speed     A scorer, by its name or folder in --recipe, beside spaCy and BERT.
@@ -70,9 +81,13 @@ def evaluate(suite: str, format: str, output: Path | None, **options: Any) -> No
     for name in () if suite == "paper" else ("runs", "anomalies", "framenet_plus"):
         if options.pop(name) is not None:
             raise click.UsageError(f"--{name.replace('_', '-')} goes with the suite paper.")
+    for name, flag in () if suite == "real" else (("table", "--from"), ("model", "--model")):
+        if options.pop(name) is not None:
+            raise click.UsageError(f"{flag} goes with the suite real.")
     if output:
         output.mkdir(parents=True, exist_ok=True)
     suites: dict[str, Callable[..., Results]] = {
+        "real": _real,
         "heldout": _heldout,
         "paper": _paper,
         "fulltext": _fulltext,
@@ -88,6 +103,17 @@ def evaluate(suite: str, format: str, output: Path | None, **options: Any) -> No
         filled = [r for r in records if any(r.get(name) is not None for name in {*columns} - keys)]
         click.echo(nl=number > 0)
         print_records(filled or records, format, columns)
+
+
+def _real(output: Path | None, table: Path | None, model: str | None, **options: Any) -> Results:
+    from fnexpand.evaluation import real
+
+    if options["encoder"]:
+        raise click.UsageError("real takes no --encoder. Leave it out.")
+    scorer, device = model or options["recipe"], options["device"] or "cpu"
+    records, predictions = real.run(table, scorer, options["framenet"], device)
+    _save(predictions, output, "real-predictions.jsonl")
+    return records, real.TABLES
 
 
 def _heldout(output: Path | None, seeds: tuple[int, ...], **options: Any) -> Results:

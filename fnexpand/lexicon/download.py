@@ -158,8 +158,17 @@ def _wordnet_files(root: Path) -> Iterator[str]:
         yield from (f"data.{part}", f"index.{part}", f"{part}.exc")
 
 
+def _semcor_files(root: Path) -> Iterator[str]:
+    """The last of each part."""
+    yield from (
+        f"{p}/tagfiles/br-{f}.xml"
+        for p, f in (("brown1", "r09"), ("brown2", "r04"), ("brownv", "r03"))
+    )
+
+
 FRAMENET = Corpus("FrameNet 1.7", FRAMENET_PACKAGE, _framenet_files)
 WORDNET = Corpus("WordNet", "wordnet", _wordnet_files, zipped=True)
+SEMCOR = Corpus("SemCor", "semcor", _semcor_files)
 
 
 def fetch(needed: Sequence[Corpus | Pipeline], say: Callable[[str], None]) -> dict[str, Path]:

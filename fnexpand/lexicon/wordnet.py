@@ -88,6 +88,10 @@ class WordNet:
         _, lemmas, gloss, *_ = self._synsets[number].split("\t")
         return lemmas.split("|"), gloss
 
+    def numbers(self) -> dict[str, int]:
+        """Each synset's row, by a name such as `cola.n.02`."""
+        return {row[: row.index("\t")]: number for number, row in enumerate(self._synsets)}
+
     def exceptions(self, pos: str) -> Mapping[str, list[str]]:
         """Irregular forms and their lemmas."""
         return self._exceptions.get(pos, {})

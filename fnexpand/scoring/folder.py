@@ -21,8 +21,10 @@ from fnexpand.scoring.calibration import Calibration
 
 T = TypeVar("T")
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 SETTINGS, LEXICON, WEIGHTS = "model.json", "lexicon.json", "weights.safetensors"
+#: The sense model lies apart, since scorers share it. Version 1 has none.
+SENSES = "senses.safetensors"
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ def check_destination(folder: Path, *, force: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give a new folder for the scorer.")
     names = {entry.name for entry in folder.iterdir()} if folder.exists() else set()
-    if names - {SETTINGS, LEXICON, WEIGHTS}:
+    if names - {SETTINGS, LEXICON, WEIGHTS, SENSES}:
         raise InputError(
             f"{folder} holds files that are not a scorer's. Give a new or empty folder."
         )
@@ -83,10 +85,12 @@ def check_destination(folder: Path, *, force: bool) -> None:
 
 
 def write_folder(stored: Stored, folder: Path) -> None:
-    contents = {
-        WEIGHTS: save({key: np.array(array, order="C") for key, array in stored.arrays.items()}),
-        LEXICON: json.dumps(stored.lexicon, separators=(",", ":")).encode(),
-    }
+    parts: dict[str, dict[str, np.ndarray]] = {WEIGHTS: {}}
+    for key, array in stored.arrays.items():
+        file = SENSES if key.startswith("senses.") else WEIGHTS
+        parts.setdefault(file, {})[key] = np.array(array, order="C")
+    contents = {file: save(arrays) for file, arrays in parts.items()}
+    contents[LEXICON] = json.dumps(stored.lexicon, separators=(",", ":")).encode()
     settings = {
         "format_version": FORMAT_VERSION,
         "framenet_release": stored.release,
@@ -115,12 +119,13 @@ def read_folder(folder: Path, build: Callable[[Stored], T]) -> T:
 
 def _read(folder: Path) -> Stored:
     settings = json.loads((folder / SETTINGS).read_bytes())
-    if settings["format_version"] != FORMAT_VERSION:
+    if settings["format_version"] not in range(1, FORMAT_VERSION + 1):
         raise ModelError(
             f"The scorer in {folder} has format version {settings['format_version']}, and this "
-            f"fnexpand reads version {FORMAT_VERSION}. Upgrade fnexpand."
+            f"fnexpand reads up to version {FORMAT_VERSION}. Upgrade fnexpand."
         )
-    contents = {name: (folder / name).read_bytes() for name in (WEIGHTS, LEXICON)}
+    names = [WEIGHTS, LEXICON, *{SENSES} & {*settings["checksums"]}]
+    contents = {name: (folder / name).read_bytes() for name in names}
     for name, content in contents.items():
         if zlib.crc32(content) != settings["checksums"][name]:
             raise ValueError(f"{name} is not as it was written")
@@ -128,8 +133,8 @@ def _read(folder: Path) -> Stored:
         settings["framenet_release"],
         settings["recipe"],
         Calibration(**settings["calibration"]),
-        json.loads(contents[LEXICON]),
-        {key: _unpacked(array) for key, array in load(contents[WEIGHTS]).items()},
+        json.loads(contents.pop(LEXICON)),
+        {key: _unpacked(array) for file in contents.values() for key, array in load(file).items()},
     )
 
 

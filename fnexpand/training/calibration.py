@@ -45,25 +45,25 @@ class Answered:
 
 def calibrate(asked: Answered, bounds: tuple[float, float] = (0.5, 3)) -> Calibration:
     """Each temperature lies within `bounds`."""
-    temperatures, percentiles = {}, {}
+    temperatures, found = {}, {}
     for number, kind in enumerate(KINDS):
         of_kind = asked.kinds == number
         normal = of_kind & (asked.answers != ANOMALOUS)
         temperatures[kind] = _temperature(asked.logits[normal], asked.answers[normal], bounds)
-        percentiles[kind] = _percentiles(asked.scores[of_kind & ~normal])
+        found[kind] = percentiles(asked.scores[of_kind & ~normal])
 
     words = _occurrences(asked, softmax(asked.logits / temperatures["sentence"], 1)[:, :-1])
     many = [
         reduce(add, t).anomaly_score for f, t in words if f == str(ANOMALOUS) and len(t) >= _MANY
     ]
-    percentiles["many"] = _percentiles(np.array(many)) if many else percentiles["sentence"]
+    found["many"] = percentiles(np.array(many)) if many else found["sentence"]
     pools = [
         (frame, reduce(add, tallies[:size]))
         for frame, tallies in words
         for size in range(2, len(tallies) + 1)
         if frame != str(ANOMALOUS)
     ]
-    return Calibration(temperatures, percentiles, _pooled_confidence(pools))
+    return Calibration(temperatures, found, _pooled_confidence(pools))
 
 
 def _temperature(logits: Floats, answers: Integers, bounds: tuple[float, float]) -> float:
@@ -75,7 +75,7 @@ def _temperature(logits: Floats, answers: Integers, bounds: tuple[float, float])
     return round(float(minimize_scalar(loss, bounds=bounds).x), 4) if len(logits) else 1.0
 
 
-def _percentiles(scores: Floats) -> list[float]:
+def percentiles(scores: Floats) -> list[float]:
     """The ends are 0 and 1, so that a recall of 0 flags nothing and one of 1 flags all."""
     inner = np.quantile(scores, PERCENTILES[1:-1]) if len(scores) else PERCENTILES[1:-1]
     return [0.0, *inner.round(4).tolist(), 1.0]

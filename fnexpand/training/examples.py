@@ -76,7 +76,7 @@ def build_examples(
     questions = [
         (labelled, *question)
         for labelled in (*split.normal, *split.anomalous)
-        for question in _ways(encoded.views[labelled.id], sentences, labelled.id)
+        for question in ways(encoded.views[labelled.id], sentences, labelled.id)
     ]
     parts = []
     for start in range(0, len(questions), _BATCH):
@@ -100,7 +100,7 @@ def build_examples(
     return RankingExamples.joined(parts)
 
 
-def _ways(views: Views, sentences: int, seed: int) -> Iterator[tuple[Views, bool]]:
+def ways(views: Views, sentences: int, seed: int) -> Iterator[tuple[Views, bool]]:
     """The views of each question, and whether it is plain."""
     count = len(views.contexts)
     yield views.only(definition=False, examples=slice(0)), True

@@ -6,6 +6,7 @@ the ranker, and the others calibrate it. Last, all but the ranker is fitted agai
 """
 
 import shutil
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -22,7 +23,7 @@ from fnexpand.scoring.ranker.memory import Memory, build_memory, frame_labels
 from fnexpand.scoring.ranker.model import RankerModel
 from fnexpand.scoring.ranker.recipe import RankerRecipe, View
 from fnexpand.scoring.ranker.space import Space
-from fnexpand.scoring.ranker.views import Encoded, EntryEncoder, thinned
+from fnexpand.scoring.ranker.views import Encoded, EntryEncoder, Views, thinned
 from fnexpand.scoring.sdec.autoencoder import Autoencoder
 from fnexpand.scoring.sdec.estimator import SDECAD
 from fnexpand.scoring.training_set import TrainingSet
@@ -35,6 +36,9 @@ from fnexpand.training.splits import split
 FEWEST_FRAMES = 2 * CANDIDATES
 _TEACHING_SENTENCES = 2
 _VIEWS: tuple[View, ...] = ("contexts", "definition", "glosses")
+
+#: Words from real text with their frames, which SDEC-AD learns beside the lexicon's.
+Real = Sequence[tuple[Views, str]]
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,7 @@ def train(
     release: str = "",
     device: str = "cpu",
     known_words: bool = True,
+    real: Real = (),
 ) -> RankerModel:
     """Vectors and finished folds are kept in the cache, so an interrupted run resumes.
 
@@ -70,12 +75,14 @@ def train(
         recipe = replace(recipe, without=absent)
         encoded = encode(lexicon, recipe, wordnet, device)
     encoders = [recipe.context_encoder.key, recipe.text_encoder.key]
-    folder = checkpoint(recipe, encoders, lexicon.units, lexicon.definitions, lexicon.relations)
-    with torch.random.fork_rng():
-        teaching, calibrating = inner_examples(lexicon, encoded, recipe, folder, device)
+    folder = checkpoint(
+        recipe, encoders, len(real), lexicon.units, lexicon.definitions, lexicon.relations
+    )
+    with torch.random.fork_rng(devices=[]):
+        teaching, calibrating = inner_examples(lexicon, encoded, recipe, folder, device, real)
         torch.manual_seed(0)
         ranker = train_ranker(teaching, recipe.mixer_epochs)
-        core = fit_core(lexicon, encoded, recipe, device)
+        core = fit_core(lexicon, encoded, recipe, device, real)
         chooser = SenseChooser().requires_grad_(False)
         if known_words:
             chooser = train_chooser(lexicon, encoded, core.space, core.memory)
@@ -87,11 +94,11 @@ def train(
 
 
 def refit(
-    model: RankerModel, lexicon: TrainingSet, wordnet: WordNet, device: str = "cpu"
+    model: RankerModel, lexicon: TrainingSet, wordnet: WordNet, device: str = "cpu", real: Real = ()
 ) -> RankerModel:
     """The model with its ranker and calibration, and all else fitted on another lexicon."""
     encoded = encode(lexicon, model.recipe, wordnet, device)
-    core = fit_core(lexicon, encoded, model.recipe, device)
+    core = fit_core(lexicon, encoded, model.recipe, device, real)
     chooser = train_chooser(lexicon, encoded, core.space, core.memory)
     return replace(model, space=core.space, memory=core.memory, sdec=core.sdec, chooser=chooser)
 
@@ -102,7 +109,12 @@ def encode(lexicon: TrainingSet, recipe: RankerRecipe, wordnet: WordNet, device:
 
 
 def inner_examples(
-    lexicon: TrainingSet, encoded: Encoded, recipe: RankerRecipe, folder: Path, device: str
+    lexicon: TrainingSet,
+    encoded: Encoded,
+    recipe: RankerRecipe,
+    folder: Path,
+    device: str,
+    real: Real = (),
 ) -> tuple[RankingExamples, RankingExamples]:
     """The questions that teach the ranker, and those that calibrate it."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -112,7 +124,7 @@ def inner_examples(
         file = folder / f"fold-{fold}.safetensors"
         if not file.is_file():
             held = split(lexicon, "inner", fold=fold)
-            core = fit_core(held.training, encoded, recipe, device)
+            core = fit_core(held.training, encoded, recipe, device, real)
             sentences = recipe.exemplars if fold < calibrating else _TEACHING_SENTENCES
             extractor = FeatureExtractor(core.memory, core.sdec, encoded.wordnet)
             examples = build_examples(
@@ -124,12 +136,16 @@ def inner_examples(
     return RankingExamples.joined(parts[calibrating:]), RankingExamples.joined(parts[:calibrating])
 
 
-def fit_core(lexicon: TrainingSet, encoded: Encoded, recipe: RankerRecipe, device: str) -> Core:
+def fit_core(
+    lexicon: TrainingSet, encoded: Encoded, recipe: RankerRecipe, device: str, real: Real = ()
+) -> Core:
     views = [encoded.views[labelled.id] for labelled in lexicon.units]
     labels = frame_labels(lexicon)
     space = Space.fit(views, labels, recipe.width)
-    points = space.place(thinned(views, 2)).joint
+    numbers = {frame: number for number, frame in enumerate(lexicon.definitions)}
+    real = [(view, frame) for view, frame in real if frame in numbers]
+    points = space.place([*thinned(views, 2), *(view for view, _ in real)]).joint
     sdec = SDECAD(recipe.sdec_sizes, epochs=recipe.sdec_epochs, device=device)
-    sdec.fit(points, np.tile(labels, 2))
+    sdec.fit(points, np.array([*labels, *labels, *(numbers[frame] for _, frame in real)]))
     memory = build_memory(lexicon, encoded, space, sdec.network_, sdec.cluster_centers_)
     return Core(space, sdec.network_, memory)

@@ -12,12 +12,12 @@ from fnexpand.scoring.protocol import Model
 from fnexpand.scoring.ranker.recipe import RECIPES, RankerRecipe
 from fnexpand.scoring.sdec.recipe import PAPER, PaperRecipe, find_encoder
 from fnexpand.scoring.training_set import TrainingSet
-from fnexpand.training import ranker, sdec
+from fnexpand.training import sdec, stages
 
 Recipe = RankerRecipe | PaperRecipe
 
 _NAMED: dict[str, Recipe] = {**RECIPES, PAPER: PaperRecipe()}
-_TRAINERS: dict[type, Callable[..., Model]] = {RankerRecipe: ranker.train, PaperRecipe: sdec.train}
+_TRAINERS: dict[type, Callable[..., Model]] = {RankerRecipe: stages.train, PaperRecipe: sdec.train}
 
 
 def load_recipe(name: str, encoder: str | None = None) -> Recipe:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from importlib.resources import files
 from pathlib import Path
 
 from fnexpand.english.entries import find_target
+from fnexpand.lexicon.senses import resource
 from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.records import PARTS_OF_SPEECH, Example
 
@@ -30,12 +30,12 @@ class Tagged:
     counted: bool
 
 
-def read_semcor(root: Path, wordnet: WordNet) -> Iterator[Tagged]:
-    """Every word with one sense that is no name, but for sentences that test sets have."""
-    withheld = set((files("fnexpand_resources") / "semcor_withheld.txt").read_text().split())
+def read_semcor(root: Path, wordnet: WordNet, *, withheld: bool = False) -> Iterator[Tagged]:
+    """Every word with one sense that is no name. Some files and sentences are kept for tests."""
+    kept = set(resource("semcor_withheld.txt").read_text().split())
     for file in sorted(root.glob("brown*/tagfiles/*.xml")):
         for number, sentence in _SENTENCE.findall(file.read_text(encoding="latin-1")):
-            if (source := f"{file.stem}:{number}") not in withheld:
+            if kept.isdisjoint((file.stem, source := f"{file.stem}:{number}")) != withheld:
                 yield from _sentence(sentence, source, wordnet)
 
 

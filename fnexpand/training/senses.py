@@ -47,7 +47,7 @@ class _Window:
     questions: list[tuple[list[int], list[float], int, float]]
 
 
-@torch.random.fork_rng()
+@torch.random.fork_rng(devices=[])
 def train_senses(
     tagged: Sequence[Tagged], wordnet: WordNet, *, epochs: int, device: str = "cpu"
 ) -> SenseModel:
@@ -87,10 +87,13 @@ class _Tuner(nn.Module):
     def __init__(self, glosses: Tensor) -> None:
         super().__init__()
         self.glosses = glosses
-        self.encoder = load_network(CONTEXT_ENCODER, num_hidden_layers=max(CONTEXT_ENCODER.layers))
+        self.encoder = load_network(
+            CONTEXT_ENCODER,
+            attn_implementation="eager",
+            num_hidden_layers=max(CONTEXT_ENCODER.layers),
+        )
         self.encoder.embeddings.requires_grad_(False)
         self.encoder.pooler = None
-        self.encoder.config.attention_probs_dropout_prob = 0
         for module in self.encoder.modules():
             if isinstance(module, nn.Dropout):
                 module.p = 0  # Drawing its masks takes a third of the time on a CPU.

@@ -1,5 +1,6 @@
 """One word's proposals, from new evidence and the proposals that a file already has for it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -41,7 +42,7 @@ def combined(new: Word, earlier: Sequence[Proposal], max_examples: int) -> Word 
             seen = () if old.groups else group.seen
             neighbours = () if number else proposal.neighbours
             rated = examples.of_group(proposal, frame)
-            group = Group(group.tally, seen, rated, neighbours, group.vector)
+            group = Group(group.tally, seen, rated, neighbours, group.vector, group.synsets)
             old.merge(Word({frame: group}), max_examples)
     seen = old.seen
     if not seen or fingerprints.unseen(seen, new.seen)[1] == 0:
@@ -52,7 +53,8 @@ def combined(new: Word, earlier: Sequence[Proposal], max_examples: int) -> Word 
         if count := round(share * group.tally.count):
             tally = scaled(group.tally, count)
             vector = group.vector.scaled(count / group.tally.count) if group.vector else None
-            fresh[frame] = replace(group, tally=tally, seen=unseen, vector=vector)
+            synsets = Counter({name: round(share * n) for name, n in group.synsets.items()})
+            fresh[frame] = replace(group, tally=tally, seen=unseen, vector=vector, synsets=synsets)
     old.merge(Word(fresh, new.definition), max_examples)
     return old if fresh else None
 

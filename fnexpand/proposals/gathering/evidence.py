@@ -4,6 +4,7 @@ Its size follows the vocabulary and not the text: a group keeps sums, and the be
 """
 
 import base64
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
@@ -31,13 +32,17 @@ Rated = tuple[float, Example]
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """The occurrences of a word that have the same first candidate."""
+    """The occurrences of a word that have the same first candidate.
+
+    `synsets` counts them by the sense of WordNet that the scorer chose.
+    """
 
     tally: Tally = field(default_factory=Tally)
     seen: Sequence[int] = ()
     examples: Sequence[Rated] = ()
     neighbours: Sequence[Neighbour] = ()
     vector: Vector | None = None
+    synsets: Counter[str] = field(default_factory=Counter)
 
     def merged(self, other: "Group", max_examples: int) -> "Group":
         """Of two scorers' vectors, the other's is kept."""
@@ -47,6 +52,7 @@ class Group:
             best([*self.examples, *other.examples], max_examples),
             nearest([*self.neighbours, *other.neighbours]),
             total([self.vector, other.vector]),
+            self.synsets + other.synsets,
         )
 
 
@@ -66,6 +72,9 @@ class Word:
     def seen(self) -> Sequence[int]:
         return fingerprints.union(*(group.seen for group in self.groups.values()))
 
+    def synsets(self, sense: Sequence[str]) -> Counter[str]:
+        return sum((self.groups[frame].synsets for frame in sense), Counter())
+
     def stored(self, sense: Sequence[str], scorer: int) -> dict[str, Any]:
         """The sums of one sense's groups as JSON, and the fingerprints of the whole word.
 
@@ -84,20 +93,22 @@ class Word:
             "groups": groups,
             "seen": fingerprints.encode(self.seen),
             "vector": summed.stored() if summed else None,
+            **({"synsets": dict(sorted(met.items()))} if (met := self.synsets(sense)) else {}),
         }
 
     @classmethod
     def restore(cls, stored: Mapping[str, Any]) -> "Word":
         """The groups of `stored`, in its order. They share the vector by their sizes.
 
-        The first takes all the fingerprints.
+        The first takes all the fingerprints and synsets.
         """
         word, seen = cls(), fingerprints.decode(stored.get("seen", ""))
+        met = Counter({name: int(count) for name, count in stored.get("synsets", {}).items()})
         for frame, count, anomaly, frames in stored.get("groups", ()):
             if count < 1 or frame not in frames:
                 raise ValueError(frame)
             tally = Tally(int(count), int(anomaly), {f: int(n) for f, n in frames.items()})
-            word.groups[frame] = Group(tally, () if word.groups else seen)
+            word.groups[frame] = Group(tally) if word.groups else Group(tally, seen, synsets=met)
         if vector := vector_in(stored):
             parts = vector.split([group.tally.count for group in word.groups.values()])
             for frame, part in zip(word.groups, parts, strict=True):
@@ -140,6 +151,7 @@ class Evidence:
                 span.fn_neighbours or (),
                 span.fn_definition or "",
                 Vector(scorer, base64.b64decode(span.fn_vector)) if span.fn_vector else None,
+                span.fn_sense,
             )
 
     def add_occurrence(
@@ -150,13 +162,15 @@ class Evidence:
         neighbours: Sequence[Neighbour] = (),
         definition: str = "",
         vector: Vector | None = None,
+        synset: str | None = None,
     ) -> None:
         frame, probability = next(iter(tally.mean().items()))
         quality = round(readability(example.text) * (1 + probability) / 2, 4)
         # Without its folder, a file is the same one from any working directory.
         file = example.source.replace("\\", "/").rpartition("/")[2]
         seen = fingerprints.fingerprint(file, example.text, example.offsets[0][0])
-        group = Group(tally, [seen], [(quality, example)], neighbours, vector)
+        synsets = Counter([synset] if synset else [])
+        group = Group(tally, [seen], [(quality, example)], neighbours, vector, synsets)
         self.words.setdefault(lu, Word()).merge(Word({frame: group}, definition), self.max_examples)
 
     def merge(self, other: "Evidence") -> "Evidence":

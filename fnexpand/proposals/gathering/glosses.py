@@ -1,9 +1,9 @@
-"""A definition for a proposal: the WordNet gloss that best fits its frames and sentences."""
+"""A definition for a proposal: the WordNet gloss of its sense."""
 
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from fnexpand.english.vocabulary import is_stop_word
@@ -29,11 +29,14 @@ def uncredited(definition: str) -> str:
 
 
 class Glosses:
-    """Chooses among a word's senses as Lesk (1986) does, with the likely frames' LUs as context."""
-
     def __init__(self, lexicon: Lexicon) -> None:
         self._lexicon = lexicon
         self._wordnet = lexicon.wordnet
+
+    def of_chosen(self, lu: str, synsets: Mapping[str, int]) -> str:
+        """The gloss of the sense that was chosen most often, and empty if none was."""
+        chosen = [sense for sense in self._wordnet.senses(lu.lower()) if sense.name in synsets]
+        return credited(max(chosen, key=lambda sense: synsets[sense.name]).gloss) if chosen else ""
 
     def define(
         self,
@@ -42,6 +45,7 @@ class Glosses:
         neighbours: Sequence[Neighbour],
         examples: Iterable[Example],
     ) -> str:
+        """For a scorer that chooses no sense: Lesk (1986), with the frames' LUs as context."""
         senses = self._wordnet.senses(lu.lower())
         senses = [sense for sense in senses if not sense.proper] or senses
         if len(senses) < 2:

@@ -51,7 +51,10 @@ class Maker:
             definition = old.definition
         else:
             name = old.lu if old else lu
-            definition = self.glosses.define(name, verdict.candidates, neighbours, chosen)
+            definition = self.glosses.of_chosen(name, word.synsets(sense.frames))
+            definition = definition or self.glosses.define(
+                name, verdict.candidates, neighbours, chosen
+            )
         proposal = Proposal(
             id=old.id if old else proposal_id(lu, frame, taken_ids),
             lu=old.lu if old else lu,

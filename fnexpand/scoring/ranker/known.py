@@ -1,6 +1,7 @@
 """Words that FrameNet has: which of its senses a word is in, or whether it is in none."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -20,6 +21,14 @@ _NEW_FROM = -0.45
 # A definition is of a listed sense if it fits that this well, beside its best fit with any unit.
 # 94% of the definitions of a unit's synonyms do.
 _OF_THE_BEST = 0.8
+
+
+class Choice(NamedTuple):
+    """The probability of each listed frame, whether the sense is a new one, and its log odds."""
+
+    shares: dict[str, float]
+    new: bool
+    novelty: float
 
 
 class SenseChooser(nn.Module):
@@ -111,8 +120,7 @@ def choose(
     memory: Memory,
     views: Sequence[Views],
     points: Points,
-) -> list[tuple[dict[str, float], bool]]:
-    """For each entry, the probability of each listed frame, and whether its sense is a new one."""
+) -> list[Choice]:
     features, rows = evidence(views, points)
     logits, novelty = chooser(torch.from_numpy(features).double(), torch.from_numpy(rows >= 0))
     answers = []
@@ -129,5 +137,5 @@ def choose(
         shares: dict[str, float] = {}
         for frame, share in zip(memory.units.frame[listed], softmax(scores), strict=True):
             shares[frame] = shares.get(frame, 0) + float(share)
-        answers.append((shares, bool(new)))
+        answers.append(Choice(shares, bool(new), float(novelty[number])))
     return answers

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from fnexpand.encoders.pretrained import EncoderSpec
+from fnexpand.scoring.senses.model import CONTEXT_ENCODER, TEXT_ENCODER
 from fnexpand.validation import Count, no_other_settings, validated
 
 View = Literal["contexts", "definition", "glosses"]
@@ -27,6 +28,8 @@ class RankerRecipe:
     sdec_sizes: tuple[Count, ...] = (256, 128)
     sdec_epochs: Count = 2
     mixer_epochs: Count = 4
+    #: Passes over SemCor. With none there is no second stage, and the table of senses is unused.
+    sense_epochs: Annotated[int, Field(strict=True, ge=0)] = 1
     #: Whether `download` encodes WordNet's glosses, which is too slow for a large encoder.
     glosses_ahead: bool = True
     #: Views that are never read. Training adds those of which the release has none.
@@ -49,15 +52,11 @@ class RankerRecipe:
         return validated(cls, vars(RECIPES[changes.pop("base", "fast")]) | changes)
 
 
-_MINILM = ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 BERT = ("google-bert/bert-base-uncased", "86b5e0934494bd15c9632b12f734a8a67f723594")
 _MPNET = ("sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130")
 
 RECIPES = {
-    "fast": RankerRecipe(
-        context_encoder=EncoderSpec(_MINILM[0], (3, 4), _MINILM[1], "all"),
-        text_encoder=EncoderSpec(_MINILM[0], (4, 5, 6), _MINILM[1], "all", early=(1, 2, 3)),
-    ),
+    "fast": RankerRecipe(CONTEXT_ENCODER, TEXT_ENCODER),
     "accurate": RankerRecipe(
         context_encoder=EncoderSpec(BERT[0], (8, 9, 10), BERT[1], "all"),
         text_encoder=EncoderSpec(_MPNET[0], (8, 9, 10), _MPNET[1], "most", early=(3, 4, 5)),

@@ -3,28 +3,37 @@
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
 from scipy.special import expit, softmax
 
-from fnexpand.arrays import STEPS, Floats, on_grid
+from fnexpand.arrays import STEPS, Floats, Integers, on_grid
 from fnexpand.records import (
     DEFAULT_ANOMALY_RECALL,
     DEFAULT_BATCH_SIZE,
     Assignment,
+    Candidate,
     Entry,
 )
 from fnexpand.scoring.protocol import SHOWN, Scorer, as_candidates
 from fnexpand.scoring.ranker.features import FeatureExtractor
-from fnexpand.scoring.ranker.known import SenseFeatures, choose
+from fnexpand.scoring.ranker.known import Choice, SenseFeatures, choose
 from fnexpand.scoring.ranker.likeness import Neighbours
 from fnexpand.scoring.ranker.space import Points, Space
 from fnexpand.scoring.ranker.views import EntryEncoder, Views
 
 if TYPE_CHECKING:
     from fnexpand.scoring.ranker.model import RankerModel
+
+
+class Ranking(NamedTuple):
+    """(entries, candidates) of frames and their probabilities if any fits, and anomaly scores."""
+
+    frames: Integers
+    shares: Floats
+    scores: Floats
 
 
 class RankerScorer(Scorer):
@@ -78,25 +87,27 @@ class RankerScorer(Scorer):
         lexicon: bool = True,
     ) -> list[Assignment]:
         """Without the `lexicon`, every frame is a candidate for every word."""
-        answers: dict[int, Assignment] = {}
-        listed: dict[int, Mapping[str, float]] = {}
-        known = [
-            n for n, v in enumerate(views) if lexicon and v.entry.lu in self._memory.rows_by_name
-        ]
-        if known:
-            some = [views[number] for number in known]
-            points = self._space.place(some)
-            choices = choose(self._chooser, self._sense_features, self._memory, some, points)
-            senses = self._known(some, points, [shares for shares, _ in choices])
-            for number, (shares, new), answer in zip(known, choices, senses, strict=True):
-                if new and new_senses:
-                    listed[number] = shares
-                else:
-                    answers[number] = answer
-        if unseen := [number for number in range(len(views)) if number not in answers]:
-            barred = [list(listed.get(number, ())) for number in unseen]
-            placed = self._unseen([views[number] for number in unseen], barred, anomaly_recall)
-            answers.update(zip(unseen, placed, strict=True))
+        if not views:
+            return []
+        points = self._space.place(views)
+        choices = self._choose(views, points) if lexicon else {}
+        known = {n: choice.shares for n, choice in choices.items() if not choice.new & new_senses}
+        answers = self._known(views, points, known)
+        if unseen := [n for n in range(len(views)) if n not in known]:
+            numbers, frames = self._memory.frame_numbers, self._memory.frames
+            listed = [
+                [numbers[f] for f in choices[n].shares] if n in choices else [] for n in unseen
+            ]
+            ranking = self._rank([views[n] for n in unseen], points.take(np.array(unseen)), listed)
+            errors = self._errors(points)
+            for n, closed, candidates, shares, score in zip(unseen, listed, *ranking, strict=True):
+                open_ = frames.lexical[candidates] & ~np.isin(candidates, closed)
+                # In a tiny lexicon a new sense may have no frame left to go to.
+                best = ([c for c in np.argsort(-shares) if open_[c]] or [0])[:SHOWN]
+                shown = as_candidates(frames.name[candidates[best]], shares[best])
+                threshold = self.calibration.threshold(views[n].kind, anomaly_recall)
+                anomalous = score > threshold or not open_.any()
+                answers[n] = self._placed(views[n], points, n, shown, score, anomalous, errors[n])
         return [answers[number] for number in range(len(views))]
 
     @cached_property
@@ -111,73 +122,78 @@ class RankerScorer(Scorer):
     def _neighbours(self) -> Neighbours:
         return Neighbours(self._memory)
 
-    def _unseen(
-        self, views: Sequence[Views], listed: list[list[str]], anomaly_recall: float
-    ) -> list[Assignment]:
-        memory, calibration = self._memory, self.calibration
-        closed = np.flatnonzero(~memory.frames.lexical).tolist()
-        barred = [closed + [memory.frame_numbers[frame] for frame in frames] for frames in listed]
-        points = self._space.place(views)
-        evidence = self._extractor(views, points, barred)
+    def _choose(self, views: Sequence[Views], points: Points) -> dict[int, Choice]:
+        """For each known word, by its number, the choice among its listed frames."""
+        known = [n for n, view in enumerate(views) if view.entry.lu in self._memory.rows_by_name]
+        if not known:
+            return {}
+        some = [views[n] for n in known], points.take(np.array(known))
+        choices = choose(self._chooser, self._sense_features, self._memory, *some)
+        return dict(zip(known, choices, strict=True))
+
+    def _rank(self, views: Sequence[Views], points: Points, listed: list[list[int]]) -> Ranking:
+        closed = np.flatnonzero(~self._memory.frames.lexical).tolist()
+        evidence = self._extractor(views, points, [closed + frames for frames in listed])
         logits, anomaly = self._ranker(
             torch.from_numpy(evidence.by_frame).double(),
             torch.from_numpy(evidence.by_sense).double(),
             torch.from_numpy(evidence.sense_owners),
         )
-        kinds = [view.kind for view in views]
-        thresholds = {kind: calibration.threshold(kind, anomaly_recall) for kind in set(kinds)}
-        temperatures = np.array([[calibration.temperatures[kind]] for kind in kinds])
+        temperatures = np.array([[self.calibration.temperatures[view.kind]] for view in views])
         shares = softmax(logits.numpy() / temperatures, 1)[:, :-1]
-        scores = expit(anomaly.numpy()).round(4).tolist()
-        answers = []
-        for n, vector in enumerate(points.profile):
-            ranked = [c for c in np.argsort(-shares[n]) if evidence.frames[n, c] not in barred[n]]
-            # In a tiny lexicon a new sense may have no frame left to go to.
-            best = (ranked or [0])[:SHOWN]
-            candidates = as_candidates(
-                memory.frames.name[evidence.frames[n, best]], shares[n, best]
-            )
-            anomalous = scores[n] > thresholds[kinds[n]] or not ranked
-            answers.append(
-                Assignment(
-                    lu=views[n].entry.lu,
-                    status="anomalous" if anomalous else "assigned",
-                    frame=None if anomalous else candidates[0]["frame"],
-                    confidence=candidates[0]["probability"],
-                    anomaly_score=scores[n],
-                    candidates=candidates,
-                    neighbours=self._neighbours(vector, candidates),
-                    reconstruction_error=round(float(evidence.reconstruction_errors[n]), 4),
-                    vector=(on_grid(points.joint[n]) * STEPS).astype(np.int8).tobytes(),
-                )
-            )
-        return answers
+        return Ranking(evidence.frames, shares, expit(anomaly.numpy()).round(4))
+
+    def _errors(self, points: Points) -> Floats:
+        joint = torch.from_numpy(points.joint)
+        return self._sdec.errors(joint, self._sdec.encode(joint)).numpy()
+
+    def _placed(
+        self,
+        view: Views,
+        points: Points,
+        row: int,
+        candidates: list[Candidate],
+        score: float,
+        anomalous: bool,
+        error: float,
+    ) -> Assignment:
+        return Assignment(
+            lu=view.entry.lu,
+            status="anomalous" if anomalous else "assigned",
+            frame=None if anomalous else candidates[0]["frame"],
+            confidence=candidates[0]["probability"],
+            anomaly_score=float(score),
+            candidates=candidates,
+            neighbours=self._neighbours(points.profile[row], candidates),
+            reconstruction_error=round(float(error), 4),
+            vector=(on_grid(points.joint[row]) * STEPS).astype(np.int8).tobytes(),
+        )
 
     def _known(
-        self, views: Sequence[Views], points: Points, choices: list[dict[str, float]]
-    ) -> list[Assignment]:
+        self, views: Sequence[Views], points: Points, listed: Mapping[int, dict[str, float]]
+    ) -> dict[int, Assignment]:
         """Where a name has fewer than five frames, the nearest others follow at probability 0."""
-        joint = torch.from_numpy(points.joint)
+        if not listed:
+            return {}
+        joint = torch.from_numpy(points.joint[[*listed]])
         latent = self._sdec.encode(joint)
         errors = self._sdec.errors(joint, latent).tolist()
         distances = torch.cdist(latent, torch.from_numpy(self._memory.frames.centroid).double())
         distances[:, torch.from_numpy(~self._memory.frames.lexical)] = torch.inf
         nearest = distances.topk(min(SHOWN, len(self.frames)), largest=False).indices.numpy()
-        answers = []
-        for n, vector in enumerate(points.profile):
-            shares = dict.fromkeys(self._memory.frames.name[nearest[n]], 0.0) | choices[n]
+        answers = {}
+        for (n, own), others, error in zip(listed.items(), nearest, errors, strict=True):
+            shares = own | {f: 0.0 for f in self._memory.frames.name[others] if f not in own}
             frames = sorted(shares, key=lambda frame: -shares[frame])[:SHOWN]
             candidates = as_candidates(frames, [shares[frame] for frame in frames])
-            answers.append(
-                Assignment(
-                    lu=views[n].entry.lu,
-                    status="known",
-                    frame=frames[0],
-                    confidence=candidates[0]["probability"],
-                    anomaly_score=0.0,
-                    candidates=candidates,
-                    neighbours=self._neighbours(vector, candidates[:1]),
-                    reconstruction_error=round(errors[n], 4),
-                )
+            answers[n] = Assignment(
+                lu=views[n].entry.lu,
+                status="known",
+                frame=frames[0],
+                confidence=candidates[0]["probability"],
+                anomaly_score=0.0,
+                candidates=candidates,
+                neighbours=self._neighbours(points.profile[n], candidates[:1]),
+                reconstruction_error=round(error, 4),
             )
         return answers

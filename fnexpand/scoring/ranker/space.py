@@ -1,7 +1,8 @@
 """Whitening: each view is turned so that what varies within a frame counts for little."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -38,14 +39,21 @@ class Points:
     sense_weights: Floats
     sense_owners: Integers
 
-    @property
+    def take(self, rows: Integers) -> "Points":
+        """Some of the entries, in their order."""
+        kept = np.isin(self.sense_owners, rows)
+        *by_entry, glosses, weights, senses = (getattr(self, f.name) for f in fields(self))
+        by_sense = glosses[kept], weights[kept], rows.searchsorted(senses[kept])
+        return Points(*(column[rows] for column in by_entry), *by_sense)
+
+    @cached_property
     def meaning(self) -> Floats:
         """All that is known of each entry's definition."""
         return l2_normalise(
             self.definition + GLOSS_WEIGHT * self.gloss + 0.4 * self.guess + 0.1 * self.headword
         )
 
-    @property
+    @cached_property
     def profile(self) -> Floats:
         """The target in its sentences beside its meaning: a lexical unit's vector."""
         return l2_normalise(np.hstack([self.context, self.meaning]))

@@ -12,6 +12,7 @@ from fnexpand.lexicon.names import lemma
 from fnexpand.lexicon.wordnet import Sense, WordNet
 from fnexpand.records import PARTS_OF_SPEECH, Entry
 from fnexpand.scoring.ranker.recipe import RankerRecipe
+from fnexpand.scoring.senses.model import gloss_text, likely_senses
 from fnexpand.scoring.training_set import Labelled, TrainingSet
 
 MOST_SENSES = 8
@@ -29,8 +30,13 @@ class Views:
     definition: Floats
     contexts: Floats
     glosses: Floats
-    senses: tuple[Sense, ...]
+    all_senses: tuple[Sense, ...]
     borrowed: bool
+
+    @property
+    def senses(self) -> tuple[Sense, ...]:
+        """Those whose `glosses` are read."""
+        return self.all_senses[: len(self.glosses)]
 
     @property
     def kind(self) -> str:
@@ -45,7 +51,7 @@ class Views:
             definition=self.definition[: int(definition)],
             contexts=self.contexts[examples],
             glosses=self.glosses if wordnet else self.glosses[:0],
-            senses=self.senses if wordnet else (),
+            all_senses=self.all_senses if wordnet else (),
             borrowed=self.borrowed and wordnet,
         )
 
@@ -59,6 +65,7 @@ class EntryEncoder:
         for spec in (recipe.context_encoder, recipe.text_encoder):
             spec.folder()  # One that is missing is named now, and not at the first word.
         self.wordnet, self.without = wordnet, recipe.without
+        self.device, self.cache = device, cache
         self.context = Encoder(recipe.context_encoder, device=device, cache=cache)
         self.text = Encoder(recipe.text_encoder, device=device, cache=cache)
 
@@ -76,8 +83,8 @@ class EntryEncoder:
             for entry in entries
             for some in (
                 [lemma(entry.lu)],
-                [f"{lemma(entry.lu)}: {entry.definition}"] if entry.definition else [],
-                [gloss_text(sense) for sense in found[entry.lu][0]],
+                [definition_text(entry)] if entry.definition else [],
+                [gloss_text(s.lemmas, s.gloss) for s in found[entry.lu][0][:MOST_SENSES]],
             )
         ]
         vectors = _regroup(self.text.texts([text for some in texts for text in some]), texts)
@@ -103,28 +110,32 @@ def thinned(views: Sequence[Views], copies: int) -> list[Views]:
     return poorer
 
 
-def gloss_text(sense: Sense) -> str:
-    return f"{', '.join(sense.lemmas[:4])}: {sense.gloss}"
+def definition_text(entry: Entry) -> str:
+    return f"{lemma(entry.lu)}: {entry.definition}"
 
 
 def likely_texts(wordnet: WordNet, known: Container[str]) -> list[str]:
     """What running text is likely to ask the text encoder for: unseen words, and their glosses."""
     names = (name for pos in PARTS_OF_SPEECH for name in wordnet.names(pos) if name not in known)
-    senses = ((name, s) for name in names if " " not in name for s in own_senses(wordnet, name))
-    texts = (text for name, s in senses if not s.proper for text in (lemma(name), gloss_text(s)))
+    senses = (
+        (name, s)
+        for name in names
+        if " " not in name
+        for s in likely_senses(wordnet, name, MOST_SENSES)
+    )
+    texts = (
+        text
+        for name, s in senses
+        if not s.proper
+        for text in (lemma(name), gloss_text(s.lemmas, s.gloss))
+    )
     return list(dict.fromkeys(texts))
-
-
-def own_senses(wordnet: WordNet, name: str) -> tuple[Sense, ...]:
-    """The name's most frequent senses. Proper names count only where there is nothing else."""
-    senses = wordnet.senses(name)
-    return tuple([sense for sense in senses if not sense.proper] or senses)[:MOST_SENSES]
 
 
 def _senses(wordnet: WordNet, name: str) -> tuple[tuple[Sense, ...], bool]:
     for number, other in enumerate(related_names(wordnet, name)):
         if other in wordnet:
-            return own_senses(wordnet, other), number > 0
+            return likely_senses(wordnet, other), number > 0
     return (), False
 
 

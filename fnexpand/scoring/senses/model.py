@@ -63,7 +63,9 @@ class SenseModel:
 
     def place(self, contexts: Floats, definitions: Floats) -> tuple[Floats, Floats]:
         """Where the vectors of the two encoders lie among the synsets."""
-        inputs = (torch.from_numpy(v).double().reshape(-1, _INPUTS) for v in (contexts, definitions))
+        inputs = (
+            torch.from_numpy(v).double().reshape(-1, _INPUTS) for v in (contexts, definitions)
+        )
         return self._exact.context(next(inputs)).numpy(), self._exact.gloss(next(inputs)).numpy()
 
     @cached_property

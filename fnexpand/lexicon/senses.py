@@ -1,0 +1,35 @@
+"""The table of senses: for WordNet's synsets, the frame that holds each, or none."""
+
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+
+from fnexpand.errors import InputError
+from fnexpand.lexicon.wordnet import WordNet
+
+#: The label of a sense that would need a new frame, and of a word that is no predicate at all.
+NONE, JUNK = "none", "junk"
+
+#: By synset's row in WordNet's tables: the best answer, and then the other defensible ones.
+SenseTable = Mapping[int, tuple[str, ...]]
+
+
+def resource(name: str) -> Path:
+    return Path(str(files("fnexpand_resources") / name))
+
+
+@cache
+def read_senses(wordnet: WordNet, name: str = "senses.tsv") -> SenseTable:
+    """A table that ships. People correct it by hand, so any spaces may part its cells."""
+    path, numbers, table = resource(name), wordnet.numbers(), {}
+    lines = path.read_text(encoding="utf-8-sig").replace("|", " ").splitlines()
+    for number, cells in enumerate(map(str.split, lines[1:]), 2):
+        if len(cells) > 1 and cells[0] in numbers:
+            table[numbers[cells[0]]] = tuple(cells[1:])
+        elif cells:
+            raise InputError(
+                f"{path}, line {number}: give a synset of WordNet 3.0, such as cola.n.02, "
+                f"and then its frame or {NONE}."
+            )
+    return table
