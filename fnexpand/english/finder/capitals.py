@@ -1,10 +1,11 @@
-"""Telling a name from a word that owes its capital to its place, a headline or emphasis."""
+"""Telling names from words where capitals mislead: in openings, headlines and lower-case text."""
 
 from collections.abc import Sequence
 
 from fnexpand.english.finder.dictionary import Dictionary
 from fnexpand.english.finder.neologisms import COMMON_NOUN, is_compound
 from fnexpand.english.finder.slots import Slot, opens
+from fnexpand.english.finder.usage import usage
 from fnexpand.english.finder.words import Word
 
 _SHORTEST_HEADLINE = 4
@@ -12,6 +13,11 @@ _LONGEST_HEADLINE = 20
 _NEARBY = 200
 #: A headline leaves words up to this length in lower case.
 _MINOR_WORD = 4
+#: The log odds of a capital from which a word is mostly a name, and nearly always one.
+_MOSTLY, _NEARLY_ALWAYS = 1.0, 2.0
+#: A form of this frequency in lower case is a word, as "kimchi" is, whatever the tagger says.
+_EVERYDAY = 4
+_TITLES = frozenset({"mr", "mrs", "ms", "dr"})
 
 
 def may_be_no_name(words: Sequence[Word], at: int) -> bool:
@@ -28,8 +34,8 @@ def is_name(
     """Whether a capitalised word is a name, though it could be read as this lemma."""
     before, word, after = words[at - 1 : at + 2]
     form, opening = word.text.lower(), opens(words, at)
-    if pos == "v" and slot is Slot.VERB:
-        return not dictionary.has(lemma, pos) and word.text.isupper()
+    if pos == "v" and slot in (Slot.VERB, Slot.AFTER_TO):
+        return not dictionary.has(lemma, pos) and (word.text.isupper() or _has_capital(word))
     if pos == "n" and dictionary.names_something(lemma):
         return True
     alone = not (_tagged_name(before) or _tagged_name(after))
@@ -51,11 +57,92 @@ def is_name(
     return _tagged_name(after) or not (plural or pos == "adv" or COMMON_NOUN.search(form))
 
 
+def is_name_in_lower_case(
+    words: Sequence[Word], at: int, lemma: str, pos: str, dictionary: Dictionary
+) -> bool:
+    """Whether a word is a name that the writer gave no capital, as in "with peter weir"."""
+    before, word, after = words[at - 1 : at + 2]
+    if pos == "adv" or not word.text.islower():
+        return False
+    if (words[at - 2] if before.text == "." else before).text.rstrip(".") in _TITLES:
+        return True
+    capitals, listed = usage(word.text).capitals, dictionary.has(lemma, pos)
+    if pos == "v" and lemma != word.text and word.text.endswith(("ed", "ing")):
+        return False
+    if capitals and not listed:
+        return True
+    tagged = word.pos == "PROPN"
+    if listed and not (tagged or capitals):
+        return False
+    # A title stands beside a name too: "co-director peter lord".
+    beside = _is_bare_name(before, dictionary) or _is_bare_name(after, dictionary)
+    if beside and (capitals if listed else not is_compound(word.text, dictionary, shortest_tail=5)):
+        return True
+    if (
+        not listed
+        and _is_strange(word, dictionary)
+        and (_is_strange(before, dictionary) or _is_strange(after, dictionary))
+    ):
+        return True
+    if _is_determined(words, at):
+        return False
+    if capitals >= _MOSTLY and lemma == word.text and (tagged or pos == "n"):
+        return capitals >= _NEARLY_ALWAYS or _lacks_capitals(words, at, dictionary)
+    if listed or usage(word.text).frequency >= _EVERYDAY:
+        suspect = tagged and capitals > 0
+    else:
+        acts = word.tag == "NN" and word.dep in ("nsubj", "appos") and _is_strange(word, dictionary)
+        suspect = tagged or acts or after.tag == "POS"
+    return suspect and _lacks_capitals(words, at, dictionary)
+
+
+def _has_capital(word: Word) -> bool:
+    return usage(word.text.lower()).capitals >= _MOSTLY
+
+
+def _is_bare_name(word: Word, dictionary: Dictionary) -> bool:
+    """Whether a word in lower case is above all a name. An adjective such as "french" is not."""
+    capitals = usage(word.text).capitals
+    if capitals < _MOSTLY or word.pos not in ("NOUN", "PROPN", "ADJ", "X"):
+        return False
+    if dictionary.has(word.text, "a"):
+        return False
+    return word.pos == "PROPN" or not dictionary.is_common(word.text)
+
+
+def _is_strange(word: Word, dictionary: Dictionary) -> bool:
+    """Two such words in a row are a name or another language."""
+    form = word.text
+    if not (form.isalpha() and form.islower() and len(form) > 3) or usage(form).frequency:
+        return False
+    return not (dictionary.has_any(form) or is_compound(form, dictionary))
+
+
+def _is_determined(words: Sequence[Word], at: int) -> bool:
+    before = words[at - 2] if words[at - 1].pos == "ADJ" else words[at - 1]
+    return before.pos in ("DET", "NUM") or before.tag == "PRP$"
+
+
+def _lacks_capitals(words: Sequence[Word], at: int, dictionary: Dictionary) -> bool:
+    """Whether the sentence has no capital inside it, and lacks one where it is due."""
+    start, end = at, at + 1
+    while not words[start].opens_sentence and at - start < _NEARBY:
+        start -= 1
+    while not words[end].opens_sentence and end - at < _NEARBY:
+        end += 1
+    first, *others = (word for word in words[start:end] if word.text[0].isalpha())
+    if any(word.text[0].isupper() for word in others):
+        return False
+    return first.text.islower() or any(
+        _is_bare_name(word, dictionary) for word in others if word is not words[at]
+    )
+
+
 def _is_new_word(words: Sequence[Word], at: int, pos: str, dictionary: Dictionary) -> bool:
     """Most unknown words that open a sentence are names, so this takes some evidence."""
     word = words[at]
     form = word.text.lower()
-    if word.text.isupper():
+    if word.text.isupper() or _has_capital(word):
         return False
     if COMMON_NOUN.search(form):
         return True

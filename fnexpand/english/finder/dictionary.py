@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
+from fnexpand.english.finder.usage import usage
 from fnexpand.english.lemmas import SHORT, regular_bases
 from fnexpand.english.spellings import unaccented
 from fnexpand.lexicon.wordnet import WordNet
@@ -51,6 +52,11 @@ class Dictionary:
             return not self.frequency(lemma, pos)
         return pos != "v" and self.has_any(lemma) and not self.is_common(lemma)
 
+    def is_motion(self, verb: str) -> bool:
+        """Whether the verb's commonest sense is in the same field as that of "go"."""
+        own, go = (self.wordnet.senses(f"{lemma}.v") for lemma in (verb, "go"))
+        return bool(own) and self.wordnet.fields[own[0].id] == self.wordnet.fields[go[0].id]
+
     def lemma(self, form: str, pos: str, *, inflected: bool = True) -> str | None:
         """The form's lemma if the dictionary has one. `inflected` is the tagger's opinion."""
         listed = self.has(form, pos)
@@ -58,14 +64,20 @@ class Dictionary:
             return form
         irregular = self.wordnet.exceptions(pos).get(form, [])
         bases = [base for base in irregular if self.has(base, pos)]
-        if not bases:
+        # WordNet lists "skied" and "smoothies" as irregular only because they may end in -y.
+        if not bases or form.endswith(("ied", "ies")):
             stem, regular = regular_bases(form, pos)
-            bases = [base for base in regular if self.has(base, pos)]
-            if len(bases) > 1 and not SHORT.search(stem):
-                bases.sort(key=lambda base: -self.frequency(base, pos))
+            bases += [base for base in regular if self.has(base, pos) and base not in bases]
+            if len(bases) > 1 and (pos == "n" or not SHORT.search(stem)):
+                bases.sort(key=lambda base: self._likelihood(base, pos), reverse=True)
         if not bases:
             return form if listed else None
         return form if listed and self._stands_alone(form, bases[0], pos) else bases[0]
+
+    def _likelihood(self, lemma: str, pos: str) -> tuple[int, int]:
+        """WordNet's counts tie for rare words and for spellings of one word: "lens", "lense"."""
+        written = lemma.removesuffix("e") + "ing" if pos == "v" else lemma
+        return self.frequency(lemma, pos), usage(written).frequency
 
     def _stands_alone(self, form: str, base: str, pos: str) -> bool:
         """Whether a form is an entry of its own, as "data", "later" and "seed" are."""

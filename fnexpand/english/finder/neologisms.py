@@ -22,13 +22,9 @@ _PREFIXES = frozenset(
 COMMON_NOUN = re.compile(r"\w{3}(?:tion|sion|ment|ness|ity|ism|ship|[ae]nc[ey]|logy)s?$")
 _ADJECTIVE = re.compile(r"(?:y|al|ic|ous|ive|[ai]ble|ful|less|ish|[^e]ed|ing|[ae]nt|ar|an|esque)$")
 _ADVERB = re.compile(r"(?:ly|wise|wards?)$")
-_UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|(.)\1\1|^(..)\2\2|^(h.)\3|[^aeiouy-]{6}")
-_ROMAN = re.compile(r"m{0,3}(c[md]|d?c{0,3})(x[cl]|l?x{0,3})(i[xv]|v?i{0,3})")
 #: A word that only looks inflected: "string", "seed".
 _WHOLE_WORD = re.compile(r"^[^aeiouy]{3}ing$|^[^aeiouy]{1,2}eed$")
 _DOUBLED_AFTER_TWO_SYLLABLES = re.compile(r"[aeiou][^aeiou-]+ell$")
-#: Among shorter words, a new one is too often a slip away from an old one: "hangry", "hungry".
-_SHORTEST_MISSPELLING = 7
 
 
 def guess_lemma(form: str, pos: str, dictionary: Dictionary, *, inflected: bool) -> str:
@@ -74,11 +70,12 @@ def _lemma_of_tail(head: str, tail: str, pos: str, dictionary: Dictionary) -> st
     return base if len(base) > 3 or not tail.endswith(("ed", "es", "ing")) else None
 
 
-def is_compound(form: str, dictionary: Dictionary) -> bool:
+def is_compound(form: str, dictionary: Dictionary, *, shortest_tail: int = 1) -> bool:
     """Whether the form is made of known parts, as "chatbox" and "unfollowed" are."""
     return any(
         dictionary.lemma(tail, pos)
         for _, tail in _compounds(form, dictionary)
+        if len(tail) >= shortest_tail
         for pos in PARTS_OF_SPEECH
     )
 
@@ -103,17 +100,6 @@ def could_be(form: str, pos: str, dictionary: Dictionary) -> bool:
     )
 
 
-def is_noise(lemma: str, pos: str, dictionary: Dictionary) -> bool:
-    """Whether a new word is rather an abbreviation, a cry, a numeral or a misspelling."""
-    if _UNSPEAKABLE.search(lemma) or (_ROMAN.fullmatch(lemma) and not dictionary.has(lemma, "v")):
-        return True
-    if len(lemma) < _SHORTEST_MISSPELLING or "-" in lemma or dictionary.has_any(lemma):
-        return False
-    near = [word for word in _slips(lemma) if f"{word}.{pos}" in dictionary.wordnet]
-    meant = any(dictionary.frequency(word, pos) > 1 for word in near)
-    return meant and not is_compound(lemma, dictionary)
-
-
 def _compounds(form: str, dictionary: Dictionary) -> Iterator[tuple[str, str]]:
     """The ways to cut a form after a hyphen, a prefix or a word, the longest tail first."""
     if "-" in form:
@@ -124,16 +110,6 @@ def _compounds(form: str, dictionary: Dictionary) -> Iterator[tuple[str, str]]:
         head = form[:cut]
         if head in _PREFIXES or (cut > 2 and dictionary.is_common(head)):
             yield head, form[cut:]
-
-
-def _slips(word: str) -> Iterator[str]:
-    """The words a slip away: two letters swapped, one doubled or left single, another vowel."""
-    for at in range(1, len(word) - 1):
-        before, letter, after = word[:at], word[at], word[at + 1 :]
-        yield before + after[0] + letter + after[1:]
-        yield before + after if letter == after[0] else before + letter * 2 + after
-        if letter in "aeiou":
-            yield from (before + vowel + after for vowel in "aeiou")
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from fnexpand.english.finder.slots import ARTICLES
 from fnexpand.english.finder.words import Word
 
 #: Seldom a preposition after a verb that is known to take it.
@@ -12,6 +13,8 @@ PARTICLES = ADVERBIAL | {
     *("in", "on", "over", "through", "about", "around", "round", "along", "across", "by"),
     *("under", "ahead", "behind"),
 }
+_PLACES = frozenset({"to", "into", "onto", "toward", "towards", "from", "past", "there", "here"})
+_POSSESSIVES = frozenset({"my", "your", "his", "its", "our", "their"})
 _IN_OBJECT = frozenset({"DET", "PRON", "ADJ", "NOUN", "PROPN", "NUM"})
 _OPENS_OBJECT = _IN_OBJECT | {"SYM", "CODE"}
 _LONGEST_OBJECT = 6
@@ -57,6 +60,23 @@ def may_be_particle(words: Sequence[Word], verb: int, at: int, *, known: bool = 
         return True
     has_object = after.pos in _OPENS_OBJECT or after.tag in ("VBG", "``") or after.text == "of"
     return not has_object or (text in ADVERBIAL and word.tag == "RB" and after.text != "of")
+
+
+def is_part_of_phrase(words: Sequence[Word], at: int) -> bool:
+    """Whether a would-be particle belongs to its neighbour: "its back", "over 50"."""
+    before, word, after = words[at - 1 : at + 2]
+    if word.text == "back" and (before.text in ARTICLES or before.text in _POSSESSIVES):
+        return True
+    return word.text in ("over", "about", "around", "under") and after.pos in ("NUM", "SYM")
+
+
+def gives_direction(words: Sequence[Word], verb: int, at: int) -> bool:
+    """Whether a verb of motion would have the word as a direction: "moseyed down to the pier"."""
+    if at > verb + 1 or words[verb].tag == "VBN":
+        return False
+    after = words[at + 1]
+    path = after.pos == "DET" and words[at].text in ("down", "along", "across", "through")
+    return path or after.text in _PLACES
 
 
 def _in_object(word: Word, before: Word) -> bool:

@@ -12,7 +12,9 @@ from fnexpand.english.finder.particles import (
     ADVERBIAL,
     PARTICLES,
     continuations,
+    gives_direction,
     is_marked_particle,
+    is_part_of_phrase,
     may_be_particle,
 )
 from fnexpand.english.finder.phrases import Phrase, Phrases
@@ -134,12 +136,21 @@ class PredicateFinder:
         return word.pos != "AUX" and not in_name
 
     def _particle_verbs(self, words: Sequence[Word], at: int, verb: Reading) -> Iterator[Match]:
+        dictionary = self._reader.dictionary
         for rest in continuations(words, at):
             particle = words[rest].text.lower()
             if particle not in PARTICLES or words[rest].pos == CODE:
                 continue
+            if is_part_of_phrase(words, rest):
+                continue
             whole = self._reader.reading(f"{verb.lemma} {particle}", "v")
-            listed = particle in ADVERBIAL and self._reader.dictionary.has(whole.lemma, "v")
+            listed = particle in ADVERBIAL and dictionary.has(whole.lemma, "v")
+            if (
+                not whole.listed
+                and dictionary.is_motion(verb.lemma)
+                and gives_direction(words, at, rest)
+            ):
+                continue
             if is_marked_particle(words, at, rest) or (
                 listed and may_be_particle(words, at, rest, known=False)
             ):

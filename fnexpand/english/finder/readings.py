@@ -12,11 +12,13 @@ from typing import NamedTuple
 from spacy.lang.en.lex_attrs import like_num
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from fnexpand.english.finder.capitals import is_name, may_be_no_name
+from fnexpand.english.finder.capitals import is_name, is_name_in_lower_case, may_be_no_name
 from fnexpand.english.finder.dictionary import Dictionary
-from fnexpand.english.finder.neologisms import guess_lemma, is_noise
+from fnexpand.english.finder.fragments import is_fragment, is_unlisted_fragment
+from fnexpand.english.finder.neologisms import guess_lemma
+from fnexpand.english.finder.noise import is_misspelling, is_noise
 from fnexpand.english.finder.slots import Slot, slot_of
-from fnexpand.english.finder.word_classes import WORD_CLASS, word_class
+from fnexpand.english.finder.word_classes import WORD_CLASS, likelier_class, word_class
 from fnexpand.english.finder.words import CODE, Word
 from fnexpand.english.lemmas import SHORT
 from fnexpand.english.spellings import Spellings, normalise, unaccented
@@ -30,6 +32,9 @@ _MODALS = {"ca": "can", "could": "can"} | {m: m for m in ("can", "may", "might",
 _UNINFLECTED = frozenset({"NN", "NNP", "VB", "VBP", "JJ", "RB"})
 _WORD = re.compile(r"(?=.{2,40}$)[a-z]+(?:[-'][a-z]+)*")
 _PRONOUN = re.compile(r"(?:body|self|selves|ever)$")
+_OLD_FUNCTION_WORDS = frozenset(
+    {"thou", "thee", "thy", "thine", "thyself", "hast", "hath", "dost", "doth", "shalt"}
+)
 _CACHED_WORDS = 50_000
 
 
@@ -60,9 +65,9 @@ class WordReader:
         reading, settled = self._plain(word.text, word.pos, word.tag)
         if not settled:
             reading = self._in_context(words, at)
-        if reading is None or reading.known or not self._is_fragment(words, at, reading):
+        if reading is None or reading.known:
             return reading
-        return None
+        return None if self._is_no_word_here(words, at, reading) else reading
 
     def reading(self, lemma: str, pos: str) -> Reading:
         known = self.spellings.known_name(f"{lemma}.{pos}")
@@ -98,7 +103,9 @@ class WordReader:
         if reading.known:
             return reading, True
         plain = len(form) > 3 and not dictionary.is_only_a_name(lemma, pos)
-        return reading, plain and self._is_content(reading)
+        return reading, plain and self._is_content(reading) and not likelier_class(
+            form, pos, dictionary
+        )
 
     def _is_plural_with_a_capital(self, text: str) -> bool:
         """As "Mondays" and "Muslims" are, of listed nouns. "Mays" is a name of its own."""
@@ -148,8 +155,14 @@ class WordReader:
         )
         if reading.known:
             return reading
+        if not reading.listed and form in STOP_WORDS:
+            return None
+        if not reading.listed and is_misspelling(form, reading.lemma, dictionary):
+            return None
         abbreviation = len(form) <= 3 and (
-            slot is Slot.UNIT or not (lemma or upos in ("NOUN", "VERB"))
+            slot is Slot.UNIT
+            or (text.isupper() and pos == "n" and slot is not Slot.NOUN)
+            or not (lemma or upos in ("NOUN", "VERB"))
         )
         # WordNet has "WiFi" and "Frisbee" only with capitals, but "the wifi" is no name.
         if not (upos == "NOUN" and slot is Slot.NOUN) and dictionary.is_only_a_name(
@@ -161,41 +174,24 @@ class WordReader:
     def _is_content(self, reading: Reading) -> bool:
         """Whether a word that the lexicon lacks is worth an entry."""
         lemma, pos, dictionary = reading.lemma, reading.pos, self.dictionary
-        first, *others = lemma.split("-")
-        numbers = list(map(like_num, [first, *others]))
-        if len(lemma) < 3 or numbers[0]:
+        if len(lemma) < 3 or like_num(lemma.partition("-")[0]):
+            return False
+        if lemma in _OLD_FUNCTION_WORDS:
             return False
         if lemma in STOP_WORDS:
             return pos in ("n", "v") and dictionary.frequency(lemma, pos) > 1
         if dictionary.has(lemma, pos) and len(lemma) > 4:
             return True
-        if others and (any(numbers) or (len(first) > 3 and dictionary.is_only_a_name(first, "n"))):
-            return False
-        # "Newly-formed" is a phrase, whoever wrote it with a hyphen.
-        phrase = bool(others) and first.endswith("ly") and dictionary.has(first, "adv")
-        return not (phrase or is_noise(lemma, pos, dictionary))
+        return not is_noise(lemma, pos, dictionary)
 
-    def _is_fragment(self, words: Sequence[Word], at: int, reading: Reading) -> bool:
-        """Whether a word is only a piece of a contraction, a fixed adverb, a measure or a name."""
-        before, word, after = words[at - 1 : at + 2]
-        if after.text.isalpha() and after.start == word.end:
+    def _is_no_word_here(self, words: Sequence[Word], at: int, reading: Reading) -> bool:
+        """Whether the neighbours make a word that the lexicon lacks a name or a fragment."""
+        dictionary = self.dictionary
+        if not reading.listed and is_unlisted_fragment(words, at, dictionary):
             return True
-        dictionary, pair = self.dictionary, f"{before.text} {word.text}"
-        # A measure that is also written solid, as "per cent" is.
-        if (
-            before.pos == "ADP"
-            and words[at - 2].pos == "NUM"
-            and dictionary.has(pair.replace(" ", ""), "n")
-        ):
-            return True
-        if before.pos == "ADP" and dictionary.has(pair.lower(), "adv"):
-            return True
-        if reading.listed or reading.lemma != word.text:
-            return False
-        # "Wanna go", "Lactobacillus casei", "ad hoc".
-        helps = word.pos == "VERB" and after.tag == "VB"
-        epithet = word.pos == before.pos == "PROPN" and before.text.istitle() and word.dep != "dobj"
-        return helps or epithet or dictionary.has_any(pair.lower())
+        return is_fragment(words, at, reading.pos, dictionary) or is_name_in_lower_case(
+            words, at, reading.lemma, reading.pos, dictionary
+        )
 
 
 def _drops_g(form: str, dictionary: Dictionary) -> bool:

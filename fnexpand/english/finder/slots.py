@@ -14,6 +14,8 @@ _NOMINAL = ("NOUN", "PROPN", "ADJ")
 
 class Slot(Enum):
     VERB = auto()  # they _; will _; _ the order
+    AFTER_TO = auto()  # to _ places
+    PREDICATE = auto()  # the device _ to; turns and _ at
     NOUN = auto()  # the _ is
     MODIFIER = auto()  # a _ man
     STATE = auto()  # is _ in
@@ -26,11 +28,20 @@ def slot_of(words: Sequence[Word], at: int) -> Slot:
     previous, following = before.text.lower(), after.text.lower()
     if previous in ARTICLES or before.tag in ("PRP$", "JJ"):
         return Slot.MODIFIER if after.pos in _NOMINAL else Slot.NOUN
-    if previous in _SUBJECTS or before.tag == "MD" or previous == "please":
+    if (
+        previous in _SUBJECTS
+        or before.tag == "MD"
+        or previous == "please"
+        or (previous == "not" and words[at - 2].text.lower() == "do")
+    ):
+        return Slot.VERB
+    if word.pos == "VERB" and after.tag == "RP":
         return Slot.VERB
     if before.tag == "TO" and after.pos in (*_NOMINAL, "PRON", "DET", "NUM"):
-        return Slot.VERB
-    if following in _OPENS_OBJECT or after.tag == "PRP$":
+        return Slot.AFTER_TO if after.pos in _NOMINAL else Slot.VERB
+    # A capital after a word in lower case rather opens a sentence: "Union defends cutbacks The...".
+    new_sentence = after.text.istitle() and word.text.islower()
+    if (following in _OPENS_OBJECT or after.tag == "PRP$") and not new_sentence:
         subject = before.pos in ("NOUN", "PROPN") and word.text.endswith("ed")
         if word.pos == "VERB" or subject or opens(words, at):
             return Slot.VERB
@@ -40,8 +51,15 @@ def slot_of(words: Sequence[Word], at: int) -> Slot:
         return Slot.MODIFIER
     if before.pos == "NUM":
         return Slot.UNIT
+    if word.pos == "NOUN" and word.dep in ("ROOT", "conj") and _may_follow_subject(before, after):
+        return Slot.PREDICATE
     stative = word.tag == "VBN" and following != "by" and previous not in ("has", "have", "had")
     return Slot.STATE if stative else Slot.OPEN
+
+
+def _may_follow_subject(before: Word, after: Word) -> bool:
+    complement = after.pos in ("ADP", "DET", "PRON", "ADV", "PART") and after.text != "of"
+    return complement and before.pos in ("NOUN", "PROPN", "PRON", "CCONJ", "ADV")
 
 
 def opens(words: Sequence[Word], at: int) -> bool:
