@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from configparser import ConfigParser
 from pathlib import Path
 
 import pytest
@@ -36,7 +37,7 @@ def test_reading_framenet_loads_no_model():
 
 def test_tagging_loads_no_training():
     loaded = modules_after(
-        "import spacy_component.component, fnexpand.corpus.runs, fnexpand.scoring.ranker.model"
+        "import fnexpand.component.pipe, fnexpand.corpus.runs, fnexpand.scoring.ranker.model"
     )
     assert "fnexpand.scorers" in loaded
     assert not loaded & {"fnexpand.training", "fnexpand.evaluation", "fnexpand.research"}
@@ -67,3 +68,26 @@ def test_the_wheel_holds_every_module_template_and_resource(tmp_path):
     (wheel,) = (tmp_path / "dist").iterdir()
     with zipfile.ZipFile(wheel) as archive:
         assert {name for name in archive.namelist() if ".dist-info/" not in name} == wanted
+
+
+def test_a_script_of_the_users_named_spacy_component_hides_nothing(tmp_path, monkeypatch):
+    setup = ConfigParser()
+    setup.read(ROOT / "setup.cfg")
+    # The entry point as it is declared, whenever the package was last installed.
+    (installed := tmp_path / "fnexpand-0.dist-info").mkdir()
+    (installed / "METADATA").write_text("Name: fnexpand\nVersion: 0\n")
+    factories = setup["options.entry_points"]["spacy_factories"]
+    (installed / "entry_points.txt").write_text(f"[spacy_factories]{factories}\n")
+    (tmp_path / "spacy_component.py").write_text("MINE = True\n")
+    monkeypatch.chdir(tmp_path)
+    loaded = modules_after("import spacy, fnexpand.corpus; spacy.blank('en').add_pipe('fnexpand')")
+    assert "fnexpand.component.pipe" in loaded
+    assert "spacy_component" not in loaded
+
+
+def test_the_top_level_import_registers_the_component():
+    import spacy
+
+    import spacy_component
+
+    assert spacy.registry.factories.get("fnexpand") is spacy_component.make_frame_tagger

@@ -13,6 +13,7 @@ import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
+from fnexpand.component.settings import Settings
 from fnexpand.documents.passages import Passage
 from fnexpand.documents.tidying import PlainText
 from fnexpand.english.vocabulary import EnglishVocabulary
@@ -20,7 +21,6 @@ from fnexpand.errors import InputError, MissingDataError
 from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.proposals.gathering.evidence import Evidence
 from fnexpand.records import DEFAULT_SPACY_MODEL
-from spacy_component.settings import Settings
 
 #: A block, the unit of work, holds about this many characters: a second or two of parsing.
 BLOCK = 60_000

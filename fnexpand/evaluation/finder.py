@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 from spacy.language import Language
 
+from fnexpand.component.pipe import FrameTagger
+from fnexpand.component.settings import Settings
 from fnexpand.english.finder.predicates import Predicate, PredicateFinder
 from fnexpand.lexicon.names import part_of_speech, plain_name
 from fnexpand.lexicon.release import Release, Target
 from fnexpand.records import PARTS_OF_SPEECH
-from spacy_component.component import FrameTagger
-from spacy_component.settings import Settings
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ from spacy.tokens import Doc, Span
 from spacy.training import Example as GoldExample
 from spacy.util import minibatch
 
+from fnexpand.component import storage
+from fnexpand.component.settings import Settings
 from fnexpand.documents.sentences import Sentences
 from fnexpand.english.finder.predicates import Predicate, PredicateFinder
 from fnexpand.english.glossary import read_entries
@@ -24,8 +26,6 @@ from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.records import DEFAULT_SPANS_KEY, Assignment, Entry, Pooling
 from fnexpand.scorers import load_scorer
 from fnexpand.scoring.protocol import Scorer
-from spacy_component import storage
-from spacy_component.settings import Settings
 
 ANOMALOUS = "ANOMALOUS"
 

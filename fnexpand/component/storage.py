@@ -12,10 +12,10 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
+from fnexpand.component.settings import Settings
 from fnexpand.errors import InputError, ModelError
 from fnexpand.files import atomic_write
 from fnexpand.lexicon.locate import cache_folder
-from spacy_component.settings import Settings
 
 FORMAT_VERSION = 2
 

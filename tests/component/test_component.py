@@ -105,7 +105,7 @@ def test_the_factory_needs_no_import_and_costs_other_pipelines_nothing():
     script = "import spacy, sys; en = spacy.blank('en'); m = [*sys.modules]; "
     script += "en.add_pipe('fnexpand'); print(*m)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "spacy_component" in modules
+    assert "fnexpand.component" in modules
     assert not {"fnexpand.scoring", "transformers", "nltk"} & set(modules)
 
 

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 
 from spacy.language import Language
 
-from spacy_component.extensions import SPAN_EXTENSIONS, register_extensions
-from spacy_component.settings import Settings
+from fnexpand.component.extensions import SPAN_EXTENSIONS, register_extensions
+from fnexpand.component.settings import Settings
 
 if TYPE_CHECKING:
-    from spacy_component.component import FrameTagger
+    from fnexpand.component.pipe import FrameTagger
 
 register_extensions()
 
@@ -45,7 +45,7 @@ def make_frame_tagger(
 ) -> "FrameTagger":
     """spaCy reads the settings' names and types from this signature."""
     config = {key: value for key, value in locals().items() if key not in ("nlp", "name")}
-    from spacy_component.component import FrameTagger, require_english
+    from fnexpand.component.pipe import FrameTagger, require_english
 
     require_english(nlp.lang)
     return FrameTagger(name, Settings.from_config(config))
