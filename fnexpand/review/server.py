@@ -118,8 +118,9 @@ def _guard(app: Flask) -> str:
 def _catalogue(lexicon: Lexicon) -> list[dict[str, Any]]:
     """Every frame with what it can be searched by."""
     units = defaultdict(list)
-    for unit in lexicon.units:
-        units[unit.frame].append(unit.name)
+    for source in (lexicon.release, *lexicon.expansions):
+        for unit in source.units:
+            units[unit.frame].append(unit.name)
     return [
         {"name": f.name, "definition": f.definition, "lexical": f.lexical, "units": units[f.name]}
         for f in map(lexicon.frame, lexicon.frame_names)

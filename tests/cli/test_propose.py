@@ -1,11 +1,10 @@
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
 
 from fnexpand.cli import main
-from fnexpand.proposals.gathering import sweep
+from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.proposals.storage import files
 
 
@@ -75,8 +74,7 @@ def test_a_file_in_the_folder_of_texts_is_not_read_as_one(tmp_path):
 
 def test_the_sweep_takes_the_chosen_part_of_wordnet(tmp_path, monkeypatch):
     few = {"v": ["eat.v", "gobble up.v", "snarf.v"], "n": ["aardvark.n"]}
-    wordnet = SimpleNamespace(names=few.get, senses=sweep.load_wordnet().senses)
-    monkeypatch.setattr(sweep, "load_wordnet", lambda: wordnet)
+    monkeypatch.setattr(WordNet, "names", lambda _, pos: few[pos])
     run("--wordnet", "--pos", "v", "-o", tmp_path / "new.csv")
     assert set(proposals(tmp_path / "new.csv")) == {"gobble up.v", "snarf.v"}
 

@@ -185,7 +185,7 @@ def command(monkeypatch, tmp_path):
 def test_heldout_prints_each_condition_and_saves_its_predictions(command, tmp_path):
     lines = command("evaluate", "heldout", "--format", "jsonl").splitlines()
     records = {record["condition"]: record for record in map(json.loads, lines)}
-    assert list(records) == list(heldout.CONDITIONS)
+    assert list(records) == [*heldout.CONDITIONS, heldout.POOLED]
     assert records["entry"]["top1"] > 0.4 and records["entry"]["top5"] > records["entry"]["top1"]
     saved = (tmp_path / "out" / "heldout-predictions.jsonl").read_text().splitlines()
     assert len(saved) == sum(r["normal"] + r["anomalous"] for r in records.values())

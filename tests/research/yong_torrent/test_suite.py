@@ -9,6 +9,7 @@ import pytest
 from fnexpand.encoders.pretrained import load_tokenizer
 from fnexpand.errors import InputError
 from fnexpand.lexicon.release import Release
+from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.records import Entry, Example
 from fnexpand.research.yong_torrent import data, suite, systems
 from fnexpand.research.yong_torrent.substitutes import substitutes
@@ -131,8 +132,8 @@ def test_a_fit_that_diverges_is_refused(lexicon, narrow_recipe):
 
 
 def test_the_adjectives_are_a_seeded_draw_that_the_lexicon_lacks(lexicon):
-    drawn = data.adjectives(lexicon, 1)
-    assert len(drawn) == 300 and drawn == data.adjectives(lexicon, 1) != data.adjectives(lexicon, 2)
+    drawn, again, other = (data.adjectives(lexicon, load_wordnet(), seed) for seed in (1, 1, 2))
+    assert len(drawn) == 300 and drawn == again != other
     assert {entry.lu for entry in drawn}.isdisjoint(unit.entry.lu for unit in lexicon.units)
 
 
