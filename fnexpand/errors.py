@@ -1,5 +1,10 @@
 """The errors that a user can repair. Each message names the place and the repair."""
 
+import errno
+
+#: What a write fails with on a full disk, over a quota, and past a limit on a file's size.
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 class FnexpandError(Exception):
     """Base of every error that the commands print as one message."""

@@ -2,11 +2,9 @@
 
 import hashlib
 import os
-import secrets
 import shutil
 import stat
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -14,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from fnexpand.errors import InputError
+from fnexpand.workspace import stand_in, swap
 
 T = TypeVar("T")
 
@@ -33,45 +32,46 @@ def atomic_write(path: StrPath, mode: str = "w", **open_kwargs: Any) -> Iterator
         raise InputError(f"The folder {Path(path).parent} does not exist. Create it first.")
     if "b" not in mode:
         open_kwargs.setdefault("encoding", "utf-8")
-    partial = target.with_name(f".{target.name}.{secrets.token_hex(4)}.partial")
-    try:
-        with open(partial, mode, **open_kwargs) as file:
+    with stand_in(target) as new:
+        with open(new, mode, **open_kwargs) as file:
             if target.exists():
-                shutil.copymode(target, partial)
+                shutil.copymode(target, new)
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+        new.replace(target)
 
 
 @contextmanager
 def atomic_folder(path: Path, *, keep: Iterable[str] = ()) -> Iterator[Path]:
     """Give an empty stand-in for the folder `path`, which takes its place once it is complete.
 
-    The entries named in `keep` move over from the folder that is replaced. Whatever the umask,
-    only the owner may write to the result, since NLTK reads no other data.
+    The entries named in `keep` are in both folders when one replaces the other. Whatever the
+    umask, only the owner may write to the rest, since NLTK reads no other data.
     """
     make_folder(path.parent)
-    workspace = Path(tempfile.mkdtemp(".partial", f".{path.name}.", path.parent))
-    new, old = workspace / "new", workspace / "old"
-    try:
+    with stand_in(path) as new:
         new.mkdir()
         yield new
         for entry in (new, *new.rglob("*")):
             entry.chmod(stat.S_IMODE(entry.stat().st_mode) & ~(stat.S_IWGRP | stat.S_IWOTH))
+        for name in keep:
+            if (path / name).is_dir() and not (path / name).is_symlink():
+                shutil.copytree(path / name, new / name, symlinks=True, copy_function=_link)
+            else:
+                _link(path / name, new / name)
         if path.exists():
-            path.rename(old)
-        new.rename(path)
-    finally:
-        # Should this fail in turn, the workspace stays, and the old folder in it.
-        if old.exists() and new.exists():
-            old.rename(path)
-        elif old.exists():
-            for name in keep:
-                (old / name).rename(path / name)
-        shutil.rmtree(workspace, ignore_errors=True)
+            swap(new, path)
+        else:
+            new.rename(path)
+
+
+def _link(source: StrPath, target: StrPath) -> None:
+    """The same file under a second name, or a copy where the disk has no such links."""
+    try:
+        os.link(source, target, follow_symlinks=False)
+    except (OSError, NotImplementedError):
+        shutil.copy2(source, target, follow_symlinks=False)
 
 
 def make_folder(path: Path) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from fnexpand.errors import FnexpandError
+from fnexpand.errors import NO_ROOM, FnexpandError
 
 COMMANDS = (
     "download",
@@ -41,9 +41,15 @@ class _Commands(click.Group):
         except BrokenPipeError:
             raise  # Click ends quietly when a reader such as `head` has had enough.
         except OSError as error:
-            named = error.filename and error.strerror
-            message = f"{error.filename}: {error.strerror}." if named else str(error)
-            raise click.ClickException(message) from error
+            raise click.ClickException(_about(error)) from error
+
+
+def _about(error: OSError) -> str:
+    if error.errno in NO_ROOM:
+        place = error.filename2 or error.filename or "the output, or for a temporary file"
+        return f"There is no room for {place} ({error.strerror}). Free some space, and run again."
+    named = error.filename and error.strerror
+    return f"{error.filename}: {error.strerror}." if named else str(error)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -11,6 +11,7 @@ from typing import TypeVar
 import numpy as np
 
 from fnexpand.arrays import Floats
+from fnexpand.errors import FnexpandError
 from fnexpand.files import progress
 from fnexpand.lexicon.locate import cache_folder
 from fnexpand.records import Example
@@ -36,9 +37,25 @@ class VectorCache:
         self, items: Sequence[T], encode: Callable[[Sequence[T]], Floats], description: str
     ) -> Floats:
         """Vectors are rounded to half precision whether or not they were cached."""
+        try:
+            return self._vectors(items, encode, description)
+        except sqlite3.OperationalError as error:
+            raise FnexpandError(
+                f"The cache {self.file} cannot be used ({error}). Free some space there, "
+                "or set FNEXPAND_CACHE to another folder."
+            ) from None
+        except sqlite3.DatabaseError:  # It is damaged, so it starts again.
+            self.file.unlink(missing_ok=True)
+            return self._vectors(items, encode, description)
+
+    def _vectors(
+        self, items: Sequence[T], encode: Callable[[Sequence[T]], Floats], description: str
+    ) -> Floats:
         keys = [_key(item) for item in items]
         with closing(sqlite3.connect(self.file, timeout=600)) as db:
             db.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
+            if self.file.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]:
+                raise sqlite3.DatabaseError("SQLite would fill the cut page with zeros.")
             found: dict[bytes, bytes] = {}
             for start in range(0, len(keys), _CHUNK):
                 some = keys[start : start + _CHUNK]

@@ -2,7 +2,6 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -10,12 +9,12 @@ from typing import Protocol
 
 import numpy as np
 import torch
-from filelock import FileLock
 
 from fnexpand.arrays import Floats
 from fnexpand.encoders.pretrained import EncoderSpec, load_network, quiet, read_config
 from fnexpand.errors import InputError
-from fnexpand.lexicon.locate import cache_folder
+from fnexpand.lexicon.locate import open_cached
+from fnexpand.workspace import stand_in
 
 _PIECES_PER_BATCH = 4096
 
@@ -57,14 +56,13 @@ class OnnxRuntime:
     def __init__(self, spec: EncoderSpec) -> None:
         import onnxruntime
 
-        path = cache_folder() / f"{spec.key}.onnx"
-        if not path.is_file():
-            with FileLock(path.with_suffix(".lock")):
-                if not path.is_file():
-                    _export(spec, path)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        self._session = open_cached(
+            f"{spec.key}.onnx",
+            lambda path: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"]),
+            lambda path: _export(spec, path),
+        )
 
     def __call__(self, sequences: Sequence[Sequence[int]]) -> list[Floats]:
         with ThreadPoolExecutor(torch.get_num_threads()) as pool:
@@ -129,8 +127,9 @@ def _export(spec: EncoderSpec, path: Path) -> None:
     import onnx
     from onnxruntime.quantization import quantize_dynamic
 
-    with tempfile.TemporaryDirectory(dir=path.parent) as scratch, quiet():
-        exact, small = Path(scratch, "exact.onnx"), Path(scratch, "int8.onnx")
+    with stand_in(path) as scratch, quiet():
+        scratch.mkdir()
+        exact, small = scratch / "exact.onnx", scratch / "int8.onnx"
         torch.onnx.export(
             _Network(spec),
             (torch.arange(100, 108)[None],),

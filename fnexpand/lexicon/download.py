@@ -250,7 +250,5 @@ def _run(command: list[str], variables: dict[str, str] | None = None) -> None:
 
 
 def _copy_whole(source: Path, target: Path) -> None:
-    for left_by_a_kill in target.parent.glob(f".{target.name}.*.partial"):
-        shutil.rmtree(left_by_a_kill, ignore_errors=True)
     with atomic_folder(target) as new:
         copy_contents(source, new)

@@ -2,12 +2,18 @@
 
 import os
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 import platformdirs
+from filelock import FileLock
 
 from fnexpand.errors import InputError, MissingDataError
 from fnexpand.files import StrPath, make_folder
+
+T = TypeVar("T")
 
 FRAMENET_PACKAGE = "framenet_v17"
 
@@ -17,6 +23,18 @@ def cache_folder() -> Path:
     folder = Path(os.environ.get("FNEXPAND_CACHE") or platformdirs.user_cache_dir("fnexpand"))
     make_folder(folder)
     return folder
+
+
+def open_cached(name: str, read: Callable[[Path], T], write: Callable[[Path], object]) -> T:
+    """Read a file of the cache. If it is missing or damaged, one process writes it first."""
+    path = cache_folder() / name
+    with suppress(Exception):  # Each library has errors of its own for a damaged file.
+        return read(path)
+    with FileLock(path.with_suffix(".lock")):
+        with suppress(Exception):
+            return read(path)
+        write(path)
+    return read(path)
 
 
 def framenet_root(path: StrPath | None = None) -> Path:

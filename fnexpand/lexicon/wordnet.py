@@ -12,15 +12,15 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
-
-from filelock import FileLock
+from zipfile import BadZipFile, ZipFile
 
 from fnexpand.errors import MissingDataError
 from fnexpand.files import atomic_write
-from fnexpand.lexicon.locate import cache_folder
+from fnexpand.lexicon.locate import nltk_corpus, open_cached
 
 CREDIT = "WordNet 3.0, Princeton University"
 
+_LINKS_FILE = "wordnet-links-1.npz"
 _POS = {"n": "n", "v": "v", "a": "a", "s": "a", "r": "adv"}
 _EXCEPTION_FILES = {"n": "noun.exc", "v": "verb.exc", "a": "adj.exc", "adv": "adv.exc"}
 _SYNSET_LINKS = {
@@ -119,20 +119,30 @@ class WordNet:
 
 @cache
 def load_wordnet() -> WordNet:
-    folder = cache_folder()
-    tables_file, links_file = folder / "wordnet-1.json", folder / "wordnet-links-1.npz"
-    if not (tables_file.is_file() and links_file.is_file()):
-        with FileLock(folder / "wordnet.lock"):
-            if not (tables_file.is_file() and links_file.is_file()):
-                _write_tables(tables_file, links_file)
+    return open_cached("wordnet-1.json", _read_tables, _write_tables)
+
+
+def _read_tables(tables_file: Path) -> WordNet:
+    links_file = tables_file.with_name(_LINKS_FILE)
+    with ZipFile(links_file) as links:
+        if damaged := links.testzip():
+            raise BadZipFile(damaged)
     return WordNet(json.loads(tables_file.read_text(encoding="utf-8")), links_file)
 
 
-def _write_tables(tables_file: Path, links_file: Path) -> None:
+def _write_tables(tables_file: Path) -> None:
     import numpy as np
+    from nltk.corpus.reader.wordnet import WordNetError
 
-    reader = _nltk_reader()
-    synsets = sorted(reader.all_synsets(), key=lambda s: (_POS[s.pos()], s.offset()))
+    try:
+        reader = _nltk_reader()
+        synsets = sorted(reader.all_synsets(), key=lambda s: (_POS[s.pos()], s.offset()))
+    except (OSError, ValueError, BadZipFile, WordNetError) as error:
+        raise MissingDataError(
+            f"NLTK does not read the WordNet in {nltk_corpus('wordnet')} ({type(error).__name__}). "
+            "If its files are links, as conda's are, run `fnexpand download`, which copies them. "
+            "If they are damaged, delete them first."
+        ) from None
     numbers = {synset: number for number, synset in enumerate(synsets)}
     fields = sorted({synset.lexname() for synset in synsets})
     tables = {
@@ -161,7 +171,7 @@ def _write_tables(tables_file: Path, links_file: Path) -> None:
         for kind, methods in _LEMMA_LINKS.items():
             targets = (t for word in synset.lemmas() for m in methods for t in getattr(word, m)())
             links[kind] |= {(number, numbers[target.synset()]) for target in targets}
-    with atomic_write(links_file, "wb") as file:
+    with atomic_write(tables_file.with_name(_LINKS_FILE), "wb") as file:
         arrays: dict[str, Any] = {k: np.array(sorted(p), np.int32) for k, p in links.items()}
         np.savez(file, **arrays)
     with atomic_write(tables_file, encoding="utf-8") as file:

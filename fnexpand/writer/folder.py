@@ -15,6 +15,7 @@ from fnexpand.lexicon.release import Release
 from fnexpand.lexicon.wordnet import CREDIT
 from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile
 from fnexpand.proposals.storage import files as proposal_files
+from fnexpand.workspace import clear_up
 from fnexpand.writer.indexes import write_xml
 from fnexpand.writer.selection import select
 
@@ -118,6 +119,7 @@ def check_destination(
     if target.is_relative_to(root) or root.is_relative_to(target):
         raise InputError(f"{folder} overlaps the FrameNet release, {root}. Choose another folder.")
     check_writable(target.parent)
+    clear_up(target)
     if not target.exists():
         return None
     if not target.is_dir():

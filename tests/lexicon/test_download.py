@@ -116,7 +116,7 @@ def test_a_half_unpacked_release_is_fetched_again(home, conda, small_release, op
     shutil.copytree(
         small_release, home / "corpora/framenet_v17", ignore=shutil.ignore_patterns("lu")
     )
-    (home / "corpora/.framenet_v17.killed.partial/new").mkdir(parents=True)
+    (home / "corpora/.framenet_v17.k3_9xa1b.partial/new").mkdir(parents=True)
     fetch([FRAMENET], print)
     assert_installed(home, open_export)
     assert os.listdir(home / "corpora") == ["framenet_v17"]
