@@ -5,14 +5,17 @@ import os
 import shutil
 import stat
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
 from fnexpand.errors import InputError
 from fnexpand.workspace import stand_in, swap
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 T = TypeVar("T")
 
@@ -123,16 +126,30 @@ def progress(iterable: Iterable[T], description: str, total: int | None = None) 
     if not sys.stderr.isatty():
         yield from iterable
         return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
+    with _bar("MofNCompleteColumn") as bar:
+        yield from bar.track(iterable, total=total, description=description)
 
-    bar = Progress(
-        *Progress.get_default_columns(),
-        MofNCompleteColumn(),
+
+@contextmanager
+def working(description: str) -> Iterator[Callable[[float], None]]:
+    """A bar with the time that has passed. It pulses until it is told the share that is done."""
+    if not sys.stderr.isatty():
+        yield lambda share: None
+        return
+    with _bar("TimeElapsedColumn") as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda share: bar.update(task, completed=share, total=1)
+
+
+def _bar(last_column: str) -> "Progress":
+    import rich.progress
+    from rich.console import Console
+
+    return rich.progress.Progress(
+        *rich.progress.Progress.get_default_columns(),
+        getattr(rich.progress, last_column)(),
         console=Console(stderr=True),
         transient=True,
         # Rich would send the results to its own console, which is standard error.
         redirect_stdout=sys.stdout.isatty(),
     )
-    with bar:
-        yield from bar.track(iterable, total=total, description=description)

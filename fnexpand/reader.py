@@ -181,9 +181,13 @@ class ExpandedFramenetReader(OverlayReader):
 def _absolute(root: StrPath | PathPointer) -> str:
     """The root as text, which later changes of the working folder do not move."""
     text = str(root)
-    if isinstance(root, ZipFilePathPointer) or ".zip/" in text:
+    if isinstance(root, ZipFilePathPointer) or _in_zip(text):
         return os.path.join(os.path.abspath(text), "")
     return os.fspath(framenet_root(text).resolve())
+
+
+def _in_zip(root: str) -> bool:
+    return ".zip/" in root.replace(os.sep, "/")
 
 
 def _nltk_root(release: str | None) -> str:
@@ -192,7 +196,7 @@ def _nltk_root(release: str | None) -> str:
         if found is None:
             raise MissingDataError.about("FrameNet 1.7")
         release = f"{found}/{FRAMENET_PACKAGE}/" if found.is_file() else os.fspath(found)
-    return release if ".zip/" in release else nltk_root(Path(release))
+    return release if _in_zip(release) else nltk_root(Path(release))
 
 
 def _entry(given: str | Entry | Mapping[str, Any], number: int) -> Entry:

@@ -1,5 +1,6 @@
 """Running one function over a stream: here, in other processes, or on a Dask cluster."""
 
+import asyncio
 import multiprocessing
 import os
 import signal
@@ -78,7 +79,7 @@ def _on_cluster(work: Callable[[T], R], items: Iterable[T], address: str) -> Ite
     with client:
         try:
             client.wait_for_workers(1, timeout=PATIENCE)
-        except TimeoutError:
+        except (TimeoutError, asyncio.TimeoutError):  # They differ on Python 3.10.
             raise InputError(
                 f"The scheduler has no workers. Start some with `dask worker {address}`."
             ) from None

@@ -1,5 +1,6 @@
 """The package as users get it."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -91,3 +92,14 @@ def test_the_top_level_import_registers_the_component():
     import spacy_component
 
     assert spacy.registry.factories.get("fnexpand") is spacy_component.make_frame_tagger
+
+
+def test_a_piped_table_takes_letters_that_its_code_page_lacks():
+    code = (
+        "from fnexpand.cli import main, merge, output\n"
+        "merge.merge.callback = lambda **_: output.print_records([{'lu': 'é中'}], 'table', ['lu'])\n"
+        "merge.merge.params.clear(); main(['merge'])"
+    )
+    variables = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run([sys.executable, "-c", code], env=variables, capture_output=True)
+    assert done.stdout.decode("cp1252").split() == ["lu", "é\\u4e2d"], done.stderr

@@ -1,5 +1,7 @@
 """The `fnexpand` command. Each subcommand is a module that defines a command of its own name."""
 
+import io
+import sys
 from importlib import import_module
 from typing import Any
 
@@ -34,6 +36,9 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            # A pipe on Windows is in a code page, which lacks most letters.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except FnexpandError as error:

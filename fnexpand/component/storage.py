@@ -14,7 +14,7 @@ from filelock import FileLock
 
 from fnexpand.component.settings import Settings
 from fnexpand.errors import InputError, ModelError
-from fnexpand.files import atomic_write
+from fnexpand.files import atomic_folder, atomic_write
 from fnexpand.lexicon.locate import cache_folder
 
 FORMAT_VERSION = 2
@@ -85,14 +85,14 @@ def unpack(packed: bytes) -> Path:
     """A folder for `load`. It lies in the cache, since the scorer reads its files later."""
     folder = cache_folder() / "components" / hashlib.sha256(packed).hexdigest()[:16]
     folder.parent.mkdir(exist_ok=True)
-    with FileLock(f"{folder}.lock"):
-        if not folder.is_dir():
-            try:
-                with zipfile.ZipFile(io.BytesIO(packed)) as archive:
-                    archive.extractall(folder.with_suffix(".partial"))
-            except zipfile.BadZipFile:
-                raise ModelError("These bytes are no fnexpand component. Save it again.") from None
-            folder.with_suffix(".partial").rename(folder)
+    try:
+        with FileLock(f"{folder}.lock"), zipfile.ZipFile(io.BytesIO(packed)) as archive:
+            sizes = {folder / entry.filename: entry.file_size for entry in archive.infolist()}
+            if not all(path.is_file() and path.stat().st_size == n for path, n in sizes.items()):
+                with atomic_folder(folder) as new:
+                    archive.extractall(new)
+    except zipfile.BadZipFile:
+        raise ModelError("These bytes are no fnexpand component. Save it again.") from None
     return folder
 
 

@@ -1,5 +1,6 @@
 """A Hugging Face encoder's files: where they lie, fetching them, and loading them."""
 
+import json
 import logging
 import re
 import warnings
@@ -11,14 +12,15 @@ from typing import Annotated, Any, Literal
 
 import torch
 from pydantic import Field, StrictBool
-from safetensors import SafetensorError
+from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
-from fnexpand.errors import InputError, MissingDataError, ModelError
+from fnexpand.errors import NO_ROOM, InputError, MissingDataError, ModelError
 from fnexpand.files import content_hash
 from fnexpand.validation import no_other_settings
 
 _FILES = ["*.json", "vocab.txt", "merges.txt", "*_Dense/*.safetensors", "model.safetensors"]
+_NEEDED = ("config.json", "tokenizer.json", "model.safetensors")
 _Layer = Annotated[int, Field(strict=True, ge=0)]
 
 
@@ -69,11 +71,46 @@ class EncoderSpec:
 
     def folder(self) -> Path:
         """Where the encoder's files lie. Never uses the network."""
-        from huggingface_hub import try_to_load_from_cache
-        from huggingface_hub.errors import HFValidationError
+        if Path(self.name).is_dir():
+            return Path(self.name)
+        if (folder := self._snapshot()) is None:
+            raise MissingDataError(
+                f"The encoder {self.name} is not installed. Run `fnexpand download`, "
+                "with the same --model if you give one."
+            )
+        return folder
+
+    def fetch(self) -> Path:
+        """Download whatever of the encoder is missing or damaged."""
+        from huggingface_hub import hf_hub_download, snapshot_download
 
         if Path(self.name).is_dir():
             return Path(self.name)
+        folder = self._snapshot()
+        damaged = [file for file in _NEEDED if folder and _is_damaged(folder / file)]
+        if folder and not damaged and all((folder / file).is_file() for file in _NEEDED):
+            return folder
+        revision = folder.name if folder else self.revision
+        try:
+            for file in damaged:
+                hf_hub_download(self.name, file, revision=revision, force_download=True)
+            # The weights come last, since they are what says that the encoder is there.
+            snapshot_download(self.name, revision=revision, allow_patterns=_FILES[:-1])
+            hf_hub_download(self.name, _FILES[-1], revision=revision)
+        except Exception as error:  # The hub's client raises many unrelated kinds.
+            if getattr(error, "errno", None) in NO_ROOM:
+                raise
+            raise MissingDataError(
+                f"Could not fetch the encoder {self.name} from huggingface.co. Check its name or "
+                f"folder, the network, and that it has a {_FILES[-1]}. ({type(error).__name__})"
+            ) from None
+        return self.folder()
+
+    def _snapshot(self) -> Path | None:
+        """The folder of Hugging Face's cache that has the weights."""
+        from huggingface_hub import constants, try_to_load_from_cache
+        from huggingface_hub.errors import HFValidationError
+
         try:
             weights = try_to_load_from_cache(self.name, _FILES[-1], revision=self.revision)
         except HFValidationError:
@@ -81,31 +118,25 @@ class EncoderSpec:
                 f"There is no folder {self.name}, and that is no Hugging Face name. "
                 "Give the path of the encoder's files, or put them back there."
             ) from None
-        if not isinstance(weights, str):
-            raise MissingDataError(
-                f"The encoder {self.name} is not installed. Run `fnexpand download`, "
-                "with the same --model if you give one."
-            )
-        return Path(weights).parent
+        if isinstance(weights, str):
+            return Path(weights).parent
+        if self.revision != "main":
+            return None
+        # A scorer's encoder is fetched by its commit, which leaves no record of what `main` is.
+        home = Path(constants.HF_HUB_CACHE, f"models--{self.name.replace('/', '--')}")
+        commits = (file.parent for file in home.glob(f"snapshots/*/{_FILES[-1]}") if file.is_file())
+        return max(commits, key=lambda folder: folder.stat().st_mtime, default=None)
 
-    def fetch(self) -> Path:
-        """Download the encoder unless it is there."""
-        from huggingface_hub import hf_hub_download, snapshot_download
 
-        try:
-            return self.folder()
-        except MissingDataError:
-            pass
-        try:
-            # The weights come last, so that their presence means that all is there.
-            snapshot_download(self.name, revision=self.revision, allow_patterns=_FILES[:-1])
-            hf_hub_download(self.name, _FILES[-1], revision=self.revision)
-        except Exception as error:  # The hub's client raises many unrelated kinds.
-            raise MissingDataError(
-                f"Could not fetch the encoder {self.name} from huggingface.co. Check its name or "
-                f"folder, the network, and that it has a {_FILES[-1]}. ({type(error).__name__})"
-            ) from None
-        return self.folder()
+def _is_damaged(file: Path) -> bool:
+    try:
+        if file.suffix == ".json":
+            json.loads(file.read_bytes())
+        else:
+            safe_open(file, "np")
+    except (OSError, ValueError, SafetensorError):
+        return file.is_file()
+    return False
 
 
 def read_config(folder: Path, name: str) -> Any:
@@ -117,6 +148,8 @@ def read_config(folder: Path, name: str) -> Any:
             config = AutoConfig.from_pretrained(folder)
         except (OSError, ValueError):
             config = None
+    if _is_damaged(folder / "config.json"):
+        raise ModelError(f"The config.json of {name} is damaged. {_repair(EncoderSpec(name, ()))}")
     if config is None or config.is_encoder_decoder or not hasattr(config, "num_hidden_layers"):
         raise InputError(
             f"{name} is not a text encoder that transformers knows. "
@@ -136,19 +169,27 @@ def load_network(spec: EncoderSpec, kind: str = "AutoModel", **settings: Any) ->
         except (OSError, RuntimeError, SafetensorError) as error:
             raise ModelError(
                 f"The weights of {spec.name} are missing, damaged or of another model "
-                f"({type(error).__name__}). Put them back in {spec.folder()}."
+                f"({type(error).__name__}). {_repair(spec)}"
             ) from None
+
+
+def _repair(spec: EncoderSpec) -> str:
+    if Path(spec.name).is_dir():
+        return f"Put its files back in {spec.name}."
+    return "Run `fnexpand download`, with the same --model if you give one."
 
 
 def load_tokenizer(spec: EncoderSpec) -> Tokenizer:
     """An encoder's tokenizer, which neither pads nor cuts, and takes "[SEP]" in a text as text."""
     file = spec.folder() / "tokenizer.json"
-    if not file.is_file():
+    try:
+        tokenizer = Tokenizer.from_file(str(file))
+    except Exception:  # The library raises no narrower kind.
         raise ModelError(
-            f"{spec.name} has no tokenizer.json. Load its tokenizer with transformers, and save "
-            "it with the model in a folder, which you can then give instead of the name."
-        )
-    tokenizer = Tokenizer.from_file(str(file))
+            f"The tokenizer.json of {spec.name} is missing or damaged. {_repair(spec)} If it has "
+            "none, load its tokenizer with transformers, save that with the model in a folder, "
+            "and give the folder."
+        ) from None
     tokenizer.no_padding()
     tokenizer.no_truncation()
     tokenizer.encode_special_tokens = True

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol
 
@@ -45,6 +46,12 @@ def training_device(device: str | None) -> str:
     device = device or ("cuda" if torch.cuda.is_available() else "cpu")
     check_device(device)
     return device
+
+
+def own_randomness(device: str) -> AbstractContextManager[None]:
+    """Restores torch's random state afterwards. Left to itself, torch would start every GPU."""
+    chosen = torch.device(device)
+    return torch.random.fork_rng([chosen] if chosen.type == "cuda" else [])
 
 
 class OnnxRuntime:

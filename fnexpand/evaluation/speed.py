@@ -191,6 +191,10 @@ def _peak_mb() -> float:
         # There, `getrusage` would count the memory of the process that started this one.
         kilobytes = re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
         return int(kilobytes[0]) * 1024 / 1e6
+    if sys.platform == "win32":
+        import psutil
+
+        return float(psutil.Process().memory_info().peak_wset) / 1e6
     import resource
 
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6

@@ -7,32 +7,28 @@ place only once it is complete, so an interrupted download can simply be run aga
 
 import importlib
 import importlib.metadata
-import os
 import shutil
 import site
-import subprocess
 import sys
 import sysconfig
-import urllib.request
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import nltk
 from filelock import FileLock
 
 from fnexpand.errors import FnexpandError, MissingDataError
-from fnexpand.files import atomic_folder, copy_contents, is_writable, make_folder
+from fnexpand.files import atomic_folder, copy_contents, is_writable, make_folder, progress, working
+from fnexpand.lexicon import sources
 from fnexpand.lexicon.locate import FRAMENET_PACKAGE, cache_folder, nltk_corpus
 from fnexpand.lexicon.release import Release
+from fnexpand.lexicon.sources import Unavailable
 
-#: Seconds that a maker's host has to answer.
-_PATIENCE = 5
-
-
-class _Unavailable(Exception):
-    """One source has failed, and the next may be tried."""
+#: Told the source of a thing, once that source has proved to be there.
+Begun = Callable[[str], None]
 
 
 @dataclass(frozen=True)
@@ -54,24 +50,25 @@ class Corpus:
         # NLTK finds hard-linked files, and then refuses to open them.
         return found if files and all(file.stat().st_nlink == 1 for file in files) else None
 
-    def from_this_machine(self, scratch: Path) -> None:
+    def from_this_machine(self, scratch: Path, begun: Begun) -> None:
         """A copy that cannot be read where it lies: a zip, or conda's linked and shared files."""
         found = nltk_corpus(self.name)
-        if found and found.is_file():
-            self._install_zip(found, scratch)
-        elif found and self._files_if_whole(found):
-            self._install(found)
-        else:
-            self.from_conda(Path(sys.prefix))
+        if not (found and (found.is_file() or self._files_if_whole(found))):
+            found = self._in_conda(Path(sys.prefix))
+        begun(str(found))
+        self._install(found)
 
-    def from_maker(self, scratch: Path) -> None:
-        _require_answer(nltk.downloader.Downloader.DEFAULT_URL)
-        downloader = nltk.downloader.Downloader()
-        downloader.download(self.name, str(scratch), quiet=True, raise_on_error=True)
-        self._install_zip(scratch / "corpora" / f"{self.name}.zip", scratch)
+    def from_maker(self, scratch: Path, begun: Begun) -> None:
+        self._install(sources.nltk_zip(self.name, scratch, lambda: begun("NLTK")))
 
     def from_conda(self, prefix: Path) -> None:
-        self._install(prefix / "lib" / "nltk_data" / "corpora" / self.name)
+        self._install(self._in_conda(prefix))
+
+    def _in_conda(self, prefix: Path) -> Path:
+        folder = prefix / "lib" / "nltk_data" / "corpora" / self.name
+        if not self._files_if_whole(folder):
+            raise Unavailable(f"{folder} is missing or incomplete")
+        return folder
 
     def _files_if_whole(self, folder: Path) -> list[Path]:
         try:
@@ -80,18 +77,20 @@ class Corpus:
             return []
         return files if all(map(Path.is_file, files)) else []
 
-    def _install_zip(self, archive: Path, scratch: Path) -> None:
-        shutil.unpack_archive(archive, scratch / "unpacked")
-        self._install(scratch / "unpacked" / self.name)
-
     def _install(self, source: Path) -> None:
-        if not self._files_if_whole(source):
-            raise _Unavailable(f"{source} is missing or incomplete")
+        """From a folder or a zip, straight to its place."""
         homes = (Path(home).expanduser().resolve() for home in nltk.data.path)
         home = next(filter(is_writable, homes), None)
         if home is None:
             raise MissingDataError("No folder of NLTK's is writable. Set NLTK_DATA to one that is.")
-        _copy_whole(source, home / "corpora" / self.name)
+        with atomic_folder(home / "corpora" / self.name) as new:
+            if source.is_file():
+                _unpack(source, self.name, new)
+            else:
+                with working(f"Copying {self.name}"):
+                    copy_contents(source, new)
+            if not self._files_if_whole(new):
+                raise Unavailable(f"{source} is incomplete")
         if not self.find():
             raise MissingDataError(
                 f"{self.title} is now in {home}, but NLTK does not read it there. If others may "
@@ -121,27 +120,34 @@ class Pipeline:
             return None
         return folder if folder.is_dir() else None
 
-    def from_this_machine(self, scratch: Path) -> None:
-        raise _Unavailable("it is not installed")
+    def from_this_machine(self, scratch: Path, begun: Begun) -> None:
+        raise Unavailable("it is not installed")
 
-    def from_maker(self, scratch: Path) -> None:
-        from spacy.about import __compatibility__
-
-        _require_answer(__compatibility__)
-        _run([sys.executable, "-m", "spacy", "download", self.name])
+    def from_maker(self, scratch: Path, begun: Begun) -> None:
+        sources.install_pipeline(self.name, lambda: begun("spaCy"))
 
     def from_conda(self, prefix: Path) -> None:
         places = ("", "site-packages/", "lib/python*/site-packages/")
         records = [r for place in places for r in prefix.glob(f"{place}{self.name}-*.dist-info")]
         if not records:
-            raise _Unavailable(f"there is no {self.name} in {prefix}")
+            raise Unavailable(f"there is no {self.name} in {prefix}")
         home = Path(sysconfig.get_path("purelib"))
         if not is_writable(home) and site.ENABLE_USER_SITE:
             home = Path(site.getusersitepackages())
             sys.path.append(str(home))
         # The record of the installation goes last, since it is what says that the package is there.
         for source in (records[0].with_name(self.name), records[0]):
-            _copy_whole(source, home / source.name)
+            with atomic_folder(home / source.name) as new:
+                copy_contents(source, new)
+
+
+def _unpack(archive: Path, name: str, target: Path) -> None:
+    """What the zip has in its folder `name`."""
+    with ZipFile(archive) as packed:
+        for member in progress(packed.infolist(), f"Unpacking {name}"):
+            folder, _, member.filename = member.filename.partition("/")
+            if folder == name and member.filename:
+                packed.extract(member, target)
 
 
 def _framenet_files(root: Path) -> Iterator[str]:
@@ -172,15 +178,16 @@ SEMCOR = Corpus("SemCor", "semcor", _semcor_files)
 
 
 def fetch(needed: Sequence[Corpus | Pipeline], say: Callable[[str], None]) -> dict[str, Path]:
-    """Fetch what is missing, telling `say` of each step. Return where each thing is."""
+    """Fetch what is missing, telling `say` each source that is used. Return where each thing is."""
     scratch = cache_folder() / "download"
     with FileLock(scratch.with_suffix(".lock")):
-        missing = [thing for thing in needed if not thing.find()]
-        missing = [
-            thing for thing in missing if not _fetch_directly(thing, scratch / thing.name, say)
-        ]
-        if missing:
-            _fetch_from_conda(missing, scratch, say)
+        failures = {
+            thing: failure
+            for thing in needed
+            if not thing.find() and (failure := _fetch_directly(thing, scratch / thing.name, say))
+        }
+        if failures:
+            _fetch_from_conda(failures, scratch, say)
         shutil.rmtree(scratch, ignore_errors=True)
     places = {}
     for thing in needed:
@@ -190,65 +197,42 @@ def fetch(needed: Sequence[Corpus | Pipeline], say: Callable[[str], None]) -> di
     return places
 
 
-def _fetch_directly(thing: Corpus | Pipeline, scratch: Path, say: Callable[[str], None]) -> bool:
-    say(f"Fetching {thing.name}.")
+def _fetch_directly(thing: Corpus | Pipeline, scratch: Path, say: Callable[[str], None]) -> str:
+    """Return why the maker's download failed, if the thing is still missing."""
     for source in (thing.from_this_machine, thing.from_maker):
         shutil.rmtree(scratch, ignore_errors=True)
         try:
             make_folder(scratch)
-            source(scratch)
-        except (_Unavailable, ValueError, shutil.ReadError, BadZipFile) as error:
-            reason = " ".join(str(error).split())
+            source(scratch, lambda place: say(f"Fetching {thing.name} from {place}."))
+        except (Unavailable, ValueError, BadZipFile, zlib.error) as error:
+            reason = " ".join(str(error).split()) or type(error).__name__
         else:
-            return True
-    say(f"Its maker's download failed: {reason}")
-    return False
+            return ""
+    return reason
 
 
 def _fetch_from_conda(
-    things: list[Corpus | Pipeline], scratch: Path, say: Callable[[str], None]
+    failures: dict[Corpus | Pipeline, str], scratch: Path, say: Callable[[str], None]
 ) -> None:
-    names = ", ".join(thing.name for thing in things)
-    tool = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-    if tool is None:
+    names = ", ".join(thing.name for thing in failures)
+    proxy = sources.proxy_advice() if any(isinstance(t, Corpus) for t in failures) else ""
+    reasons = "; ".join(dict.fromkeys(failures.values()))
+    failed = f"Could not fetch {names} from the makers" + ("" if proxy else f" ({reasons})")
+    advice = proxy or "Check the network."
+    if (tool := sources.conda_tool()) is None:
         raise MissingDataError(
-            f"Could not fetch {names} from the makers. Check the network, or install micromamba, "
-            "mamba or conda to use conda-forge's copies. Then run `fnexpand download` again."
+            f"{failed}. {advice} Or install micromamba, mamba or conda, to use conda-forge's "
+            "copies. Then run `fnexpand download` again."
         )
-    say(f"Fetching {names} from conda-forge. This takes a few minutes, and up to 5 GB for a while.")
-    prefix = scratch / "environment"
-    shutil.rmtree(prefix, ignore_errors=True)
-    # Unless the user has named a package cache, ours goes with the scratch folder.
-    variables = {"CONDA_PKGS_DIRS": str(scratch / "packages"), **os.environ}
-    packages = sorted({thing.conda_package for thing in things})
-    options = ["--yes", "--no-deps", "--override-channels", "--channel", "conda-forge"]
+    say(
+        f"Fetching {names} from conda-forge, since the makers' copies are out of reach. "
+        "This takes a few minutes, and up to 5 GB for a while."
+    )
     try:
-        _run([tool, "create", "--prefix", str(prefix), *options, *packages], variables)
-        for thing in things:
+        prefix = sources.conda_environment(tool, (t.conda_package for t in failures), scratch)
+        for thing in failures:
             thing.from_conda(prefix)
-    except _Unavailable as error:
+    except Unavailable as error:
         raise MissingDataError(
-            f"Could not fetch {names} from the makers or from conda-forge ({error}). "
-            "Check the network, and run `fnexpand download` again."
+            f"{failed}, or from conda-forge ({error}). {advice} Then run `fnexpand download` again."
         ) from None
-
-
-def _require_answer(url: str) -> None:
-    """The makers' downloaders wait for minutes, or for ever, on a host that does not answer."""
-    request = urllib.request.Request(url, method="HEAD")
-    try:
-        urllib.request.urlopen(request, timeout=_PATIENCE).close()
-    except OSError as error:
-        raise _Unavailable(f"{url} cannot be reached ({getattr(error, 'reason', error)})") from None
-
-
-def _run(command: list[str], variables: dict[str, str] | None = None) -> None:
-    done = subprocess.run(command, env=variables, capture_output=True, text=True, errors="replace")
-    if done.returncode:
-        said = (done.stderr.strip() or done.stdout.strip()).splitlines()
-        raise _Unavailable(" ".join(line.strip() for line in said[-3:]))
-
-
-def _copy_whole(source: Path, target: Path) -> None:
-    with atomic_folder(target) as new:
-        copy_contents(source, new)

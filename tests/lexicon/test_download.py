@@ -1,18 +1,21 @@
 """`fetch` in empty data folders, with stand-ins for the makers' hosts and for conda."""
 
+import hashlib
+import importlib.util
+import io
 import os
 import shutil
 import socket
 import sys
 import sysconfig
-from pathlib import Path
+import zipfile
 
 import nltk
 import pytest
 import spacy.about
 
 from fnexpand.errors import MissingDataError
-from fnexpand.lexicon import download
+from fnexpand.lexicon import download, sources
 from fnexpand.lexicon.download import FRAMENET, Pipeline, fetch
 from fnexpand.lexicon.locate import framenet_root
 
@@ -41,7 +44,7 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.delenv("CONDA_PKGS_DIRS", raising=False)
-    monkeypatch.setattr(download, "_PATIENCE", 0.05)
+    monkeypatch.setattr(sources, "_PATIENCE", 0.05)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}/"
         monkeypatch.setattr(nltk.downloader.Downloader, "DEFAULT_URL", url)
@@ -79,7 +82,10 @@ def test_conda_stands_in_for_silent_makers(tmp_path, home, conda, open_export, m
     monkeypatch.syspath_prepend(site)
     monkeypatch.setattr(sysconfig, "get_path", lambda name: str(site))
     needed = [FRAMENET, Pipeline("en_toy")]
-    places = fetch(needed, print)
+    said = []
+    places = fetch(needed, said.append)
+    assert len(said) == 1
+    assert said[0].startswith("Fetching framenet_v17, en_toy from conda-forge, since")
     assert list(places.values()) == [home / "corpora/framenet_v17", site / "en_toy"]
     assert_installed(home, open_export)
     assert os.listdir(home / "corpora") == ["framenet_v17"]
@@ -89,14 +95,53 @@ def test_conda_stands_in_for_silent_makers(tmp_path, home, conda, open_export, m
     assert fetch(needed, pytest.fail) == places
 
 
-def test_the_maker_comes_before_conda(home, small_release, open_export, monkeypatch):
-    def deliver(self, name, folder, **options):
-        zip_release(small_release, Path(folder, "corpora"))
+def test_the_makers_zip_is_unpacked_once(tmp_path, home, small_release, open_export, monkeypatch):
+    zip_release(small_release, tmp_path)
+    packed = (tmp_path / "framenet_v17.zip").read_bytes()
+    with zipfile.ZipFile(io.BytesIO(packed)) as archive:
+        unpacked = sum(member.file_size for member in archive.infolist())
+    url = f"{nltk.downloader.Downloader.DEFAULT_URL}framenet_v17.zip"
+    index = (
+        f'<nltk_data><packages><package id="framenet_v17" subdir="corpora" unzip="1" url="{url}" '
+        f'size="{len(packed)}" unzipped_size="{unpacked}" '
+        f'checksum="{hashlib.md5(packed).hexdigest()}"/></packages><collections/></nltk_data>'
+    )
+    unpack, beside = download._unpack, []
 
-    monkeypatch.setattr(download, "_require_answer", lambda url: None)
-    monkeypatch.setattr(nltk.downloader.Downloader, "download", deliver)
-    fetch([FRAMENET], print)
+    def watched(archive, *arguments):
+        beside.extend(os.listdir(archive.parent))
+        unpack(archive, *arguments)
+
+    def answer(asked, **options):
+        return io.BytesIO(packed if asked == url else index.encode())
+
+    monkeypatch.setattr(sources, "_require_answer", lambda url: None)
+    monkeypatch.setattr(nltk.downloader, "urlopen", answer)
+    monkeypatch.setattr(download, "_unpack", watched)
+    monkeypatch.setattr(download, "copy_contents", None)
+    fetch([FRAMENET], (said := []).append)
+    assert (said, beside) == (["Fetching framenet_v17 from NLTK."], ["framenet_v17.zip"])
     assert_installed(home, open_export)
+
+
+@pytest.mark.parametrize("pip", [True, False])
+def test_uv_is_given_this_interpreter(monkeypatch, pip):
+    commands = []
+    monkeypatch.setattr(sources, "_require_answer", lambda url: None)
+    monkeypatch.setattr(sources, "_run", lambda command, description: commands.append(command))
+    monkeypatch.setattr(importlib.util, "find_spec", lambda name: pip or None)
+    sources.install_pipeline("en_toy", print)
+    assert commands[0][4:] == ["en_toy", *([] if pip else ["--python", sys.executable])]
+
+
+def test_behind_a_proxy_the_variable_is_named_but_not_set(home, monkeypatch):
+    monkeypatch.setenv("http_proxy", nltk.downloader.Downloader.DEFAULT_URL)
+    monkeypatch.setenv("no_proxy", "")
+    monkeypatch.delenv("NLTK_ALLOW_PROXIED_URLOPEN", raising=False)
+    with pytest.raises(MissingDataError, match="set NLTK_ALLOW_PROXIED_URLOPEN=1") as raised:
+        fetch([FRAMENET], print)
+    assert "Check the network" not in str(raised.value)
+    assert "NLTK_ALLOW_PROXIED_URLOPEN" not in os.environ
 
 
 def test_the_users_zip_is_unpacked(home, small_release, open_export):
@@ -136,10 +181,8 @@ def test_an_interrupted_download_runs_again(home, conda, open_export, monkeypatc
 
 
 def test_with_no_source_the_message_gives_the_ways_out(home):
-    said = []
-    with pytest.raises(MissingDataError, match="Check the network, or install micromamba"):
-        fetch([FRAMENET], said.append)
-    assert "cannot be reached (timed out)" in said[-1]
+    with pytest.raises(MissingDataError, match=r"timed out.* the network\. Or install micromamba"):
+        fetch([FRAMENET], pytest.fail)
 
 
 def test_condas_failure_is_passed_on(home, conda):

@@ -8,6 +8,7 @@ from sklearn.decomposition import PCA
 
 from fnexpand.arrays import Floats
 from fnexpand.corpus.tagger import load_pipeline
+from fnexpand.encoders.runtime import own_randomness
 from fnexpand.errors import InputError
 from fnexpand.evaluation.finder import product_finder
 from fnexpand.files import progress
@@ -53,7 +54,7 @@ class Experiments:
         self._frames = sorted({*release.frame_names, *text.groups("frame")})
 
     def run(self) -> list[Record]:
-        with torch.random.fork_rng():
+        with own_randomness(self._device):
             records = [record for space in self._spaces for record in self._encoder(space)]
         return [*records, self._most_frequent(), *self._tagger()]
 

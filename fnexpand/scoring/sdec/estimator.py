@@ -10,6 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 from torch import Tensor
 
+from fnexpand.encoders.runtime import own_randomness
 from fnexpand.errors import InputError
 from fnexpand.files import progress
 from fnexpand.scoring.sdec import losses
@@ -61,7 +62,7 @@ class SDECAD(ClassifierMixin, TransformerMixin, BaseEstimator):  # type: ignore[
         labels = np.full(len(classes), -1)
         self.classes_, labels[labelled] = np.unique(classes[labelled], return_inverse=True)
         pretraining, clustering, retraining = np.broadcast_to(self.epochs, 3)
-        with torch.random.fork_rng():
+        with own_randomness(self.device):
             torch.manual_seed(self.random_state)
             points = torch.tensor(vectors, device=self.device)
             self.network_ = Autoencoder(points.shape[1], self.hidden_sizes)
