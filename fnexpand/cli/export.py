@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.core import ParameterSource
 
-from fnexpand.cli.options import proposal_options
+from fnexpand.cli.options import frames_option, proposal_options
 from fnexpand.cli.texts import proposals_from, text_options
+from fnexpand.proposals.records import ProposalFile
 
 if TYPE_CHECKING:
-    from fnexpand.proposals.records import ProposalFile
     from fnexpand.writer import Summary
 
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @click.option("--force", is_flag=True, help="Replace an earlier export in that folder.")
 @click.option("--merged", is_flag=True, help="Write the whole release with the new LUs in it.")
 @click.option("--accepted-only", is_flag=True, help="Leave out the undecided proposals.")
+@frames_option
 @proposal_options
 @text_options
 def export(
@@ -28,6 +29,7 @@ def export(
     force: bool,
     merged: bool,
     accepted_only: bool,
+    frames: str | None,
     **options: Any,
 ) -> None:
     """Write new LUs as FrameNet XML, from texts or from a proposal file.
@@ -37,11 +39,14 @@ def export(
     """
     from fnexpand import writer
     from fnexpand.lexicon.lexicon import Lexicon
-    from fnexpand.proposals.storage import files
+    from fnexpand.proposals.names import FrameNames
+    from fnexpand.proposals.storage import files, frame_files
 
     where = {name: options[name] for name in ("framenet", "expansion")}
     # Tagging may take hours, so whatever can be refused is refused first.
     writer.check_destination(output, framenet=options["framenet"], force=force)
+    lexicon = Lexicon(**where)
+    written = frame_files.read(frames, lexicon) if frames else None
     source: AbstractContextManager[ProposalFile]
     if any(map(files.is_proposal_file, paths)):
         if len(paths) > 1:
@@ -53,14 +58,24 @@ def export(
             if origin(name) is ParameterSource.COMMANDLINE:
                 flag = name.replace("_", "-")
                 raise click.UsageError(f"--{flag} is for texts. Give it to `fnexpand propose`.")
-        source = nullcontext(files.read(paths[0], Lexicon(**where), encoding=options["encoding"]))
+        source = nullcontext(
+            files.read(paths[0], lexicon, encoding=options["encoding"], written=written)
+        )
     elif accepted_only:
         raise click.UsageError("--accepted-only needs a proposal file, from `fnexpand propose`.")
     else:
+        if written:
+            written.joined_to(ProposalFile(), FrameNames(lexicon))
         source = proposals_from(paths, output, **options)
     with source as proposals:
         summary = writer.export(
-            proposals, output, force=force, merged=merged, accepted_only=accepted_only, **where
+            proposals,
+            output,
+            force=force,
+            merged=merged,
+            accepted_only=accepted_only,
+            frames=frames,
+            **where,
         )
         _print(summary)
 

@@ -37,6 +37,11 @@ expansion_option = click.option(
     metavar="DIR",
     help="An earlier export, whose accepted LUs and frames count as known. Repeatable.",
 )
+frames_option = click.option(
+    "--frames",
+    type=click.Path(exists=True, dir_okay=False),
+    help="A YAML file of frames of your own, with their elements and relations.",
+)
 device_option = click.option(
     "--device", default="cpu", show_default=True, help="Where to run: cpu or cuda."
 )

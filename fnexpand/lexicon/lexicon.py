@@ -8,8 +8,9 @@ from pathlib import Path
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.locate import framenet_root
-from fnexpand.lexicon.manifest import Manifest, NewFrame
+from fnexpand.lexicon.manifest import Manifest
 from fnexpand.lexicon.names import plain_name
+from fnexpand.lexicon.new_frames import NewFrame
 from fnexpand.lexicon.release import ACCEPTED, Frame, Release, Unit
 from fnexpand.lexicon.wordnet import WordNet, load_wordnet
 

@@ -40,7 +40,8 @@ class Additions:
     """
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self.frames = {frame.name: frame.id for frame in lexicon.new_frames}
+        self._new_frames = lexicon.new_frames
+        self.frames = {frame.name: frame.id for frame in self._new_frames}
         self.units: dict[int, Any] = {}
         #: The reader of each new unit by its ID, and of each new frame by its name.
         self.readers: dict[int | str, Any] = {}
@@ -71,15 +72,22 @@ class Additions:
             if self.readers.get(int(lu.attrib["ID"])) is reader
         ]
 
-    def inheritances(self) -> list[Element]:
-        """The relations of the new frames to their parents."""
+    def relations(self, kind: str) -> list[Element]:
+        """The new frames' relations of one type, each from the export that its frame is from."""
+        owners = {
+            relation.ends(frame.name): self.readers[frame.name]
+            for frame in self._new_frames
+            for relation in frame.relations
+            if relation.type == kind
+        }
         return [
             relation
-            for reader in dict.fromkeys(self.readers[name] for name in self.frames)
+            for reader in dict.fromkeys(owners.values())
             for relation in _parse(reader, "frRelation.xml", "frameRelations").iterfind(
-                ".//{*}frameRelation"
+                f"{{*}}frameRelationType[@name='{kind}']/{{*}}frameRelation"
             )
-            if self.readers.get(relation.attrib["subFrameName"]) is reader
+            if owners.get((relation.attrib["superFrameName"], relation.attrib["subFrameName"]))
+            is reader
         ]
 
 
@@ -128,8 +136,8 @@ class OverlayReader(FramenetCorpusReader):  # type: ignore[misc]
         return super()._handle_frame_elt(elt, *args)
 
     def _handle_framerelationtype_elt(self, elt: Element, *args: Any) -> Any:
-        if self._additions and elt.get("name") == "Inheritance":
-            elt.extend(self._additions.inheritances())
+        if self._additions:
+            elt.extend(self._additions.relations(elt.attrib["name"]))
         return super()._handle_framerelationtype_elt(elt, *args)
 
     def _lu_file(self, lu: Any, *args: Any) -> Any:

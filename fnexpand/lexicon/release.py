@@ -129,6 +129,11 @@ class Release:
             for r in kind.iterfind(f"{_NS}frameRelation")
         )
 
+    @cached_property
+    def relation_types(self) -> tuple[str, ...]:
+        kinds = self.parse("frRelation.xml").iterfind(f"{_NS}frameRelationType")
+        return tuple(kind.get("name", "") for kind in kinds)
+
     def frame(self, name: str) -> Frame:
         root = self.parse(f"frame/{name}.xml")
         types = {kind.get("name") for kind in root.iterfind(f"{_NS}semType")}

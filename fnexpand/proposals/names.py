@@ -61,11 +61,11 @@ class FrameNames:
 
     def descends(self, frame: str, ancestor: str) -> bool:
         """Whether a frame is that new frame, or inherits from it in an expansion."""
-        parents = {new.name: new.parent for new in self.lexicon.new_frames}
-        step: str | None = frame
-        while step and step != ancestor:
-            step = parents.pop(step, None)
-        return step == ancestor
+        parents = {new.name: new.parents for new in self.lexicon.new_frames}
+        line = [frame]
+        for step in line:
+            line += parents.pop(step, ())
+        return ancestor in line
 
     def new_name(self, typed: str, drafts: Iterable[str] = ()) -> str:
         """A user's name for a new frame, in FrameNet's style."""

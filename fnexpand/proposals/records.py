@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypedDict
 
+from fnexpand.lexicon.new_frames import INHERITANCE, NewElement, NewRelation
 from fnexpand.records import Candidate, Example, Neighbour, Status
 
 Decision = Literal["", "accept", "reject"]
@@ -60,12 +61,14 @@ class Proposal:
     decided_at: str = ""
     opinions: tuple[Opinion, ...] = ()
     frame_before: str | None = field(default=None, repr=False)
+    keyness: float | None = None
 
 
 @dataclass(frozen=True)
 class DraftFrame:
     """A candidate new frame. `members` are proposal IDs, and it inherits from `parents[0]`.
 
+    Without `elements` it copies those of the first frame that it inherits from.
     A draft that the user has `edited` is never drawn again.
     """
 
@@ -78,6 +81,15 @@ class DraftFrame:
     edited: bool = False
     decided_by: str = ""
     decided_at: str = ""
+    elements: tuple[NewElement, ...] = ()
+    relations: tuple[NewRelation, ...] = ()
+
+    @property
+    def all_relations(self) -> tuple[NewRelation, ...]:
+        """Its `relations`, after the Inheritance from `parents[0]` where they lack that."""
+        related = {r.parent for r in self.relations if r.type == INHERITANCE}
+        first = (NewRelation(INHERITANCE, name) for name in self.parents[:1] if name not in related)
+        return (*first, *self.relations)
 
 
 @dataclass(frozen=True)

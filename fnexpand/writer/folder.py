@@ -13,12 +13,16 @@ from fnexpand.lexicon.locate import framenet_root
 from fnexpand.lexicon.manifest import Manifest
 from fnexpand.lexicon.release import Release
 from fnexpand.lexicon.wordnet import CREDIT
+from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile
 from fnexpand.proposals.storage import files as proposal_files
+from fnexpand.proposals.storage import frame_files
 from fnexpand.workspace import clear_up
+from fnexpand.writer.hand_edits import checksums, rescue
 from fnexpand.writer.indexes import write_xml
 from fnexpand.writer.selection import select
 
+_FRAMES = "frames.yaml"
 _README = """\
 An expansion of FrameNet Release {version}, made with fnexpand
 
@@ -54,6 +58,7 @@ def export(
     merged: bool = False,
     accepted_only: bool = False,
     drafts: Iterable[DraftFrame] = (),
+    frames: StrPath | None = None,
 ) -> Summary:
     """Write proposals, or a proposal file, as a FrameNet that NLTK opens.
 
@@ -64,37 +69,42 @@ def export(
         merged: Write the whole release too.
         accepted_only: Leave out the undecided proposals.
         drafts: Draft frames besides a proposal file's own. The accepted ones are exported.
+        frames: A YAML file of frames of your own.
     """
     lexicon = Lexicon(framenet, expansion)
     release = lexicon.release
     replaced = check_destination(folder, framenet=release.root, force=force)
     earlier = lexicon.new_frames
+    own = frame_files.read(frames, lexicon) if frames else None
     if isinstance(proposals, str | os.PathLike):
-        proposals = proposal_files.read(proposals, lexicon)
+        proposals = proposal_files.read(proposals, lexicon, written=own)
     elif not isinstance(proposals, ProposalFile):
         proposals = ProposalFile(list(proposals))
     file = ProposalFile(proposals.proposals, [*proposals.frames, *drafts])
+    if own:
+        file = own.joined_to(file, FrameNames(lexicon))
 
-    selection = select(
-        file,
-        release,
-        accepted_only=accepted_only,
-        earlier_ids=replaced.units if replaced else {},
-        earlier_frames=earlier,
-    )
+    earlier_ids = replaced.units if replaced else {}
+    selection = select(file, lexicon, accepted_only=accepted_only, earlier_ids=earlier_ids)
     if not selection.units:
         raise InputError(_nothing_to_export(selection.left_out))
 
     target = Path(folder).expanduser().resolve()
     users_own: list[str] = []
+    warnings = list(selection.warnings)
     with atomic_folder(target, keep=users_own) as new:
-        write_xml(new, selection, release, merged=merged)
+        editable = [*write_xml(new, selection, release, merged=merged), manifest.PROPOSALS]
         _write_readme(new / "README.txt", release)
-        proposal_files.write(new / "proposals.csv", file)
+        proposal_files.write(new / manifest.PROPOSALS, file)
+        if selection.frames:
+            (new / _FRAMES).write_text(frame_files.as_yaml(selection.frames), encoding="utf-8")
+            editable.append(_FRAMES)
         written = sorted({manifest.NAME, *os.listdir(new)})
         units = {unit.proposal: unit.id for unit in selection.units}
-        Manifest(release.version, merged, units, selection.frames, written).write(new)
+        sums = checksums(new, editable)
+        Manifest(release.version, merged, units, selection.frames, written, sums).write(new)
         if replaced:
+            warnings += rescue(target, replaced, new)
             users_own += set(os.listdir(target)) - {*replaced.files, *written}
         elif target.exists():
             target.rmdir()  # Fails, rather than loses a file, if the folder has filled meanwhile.
@@ -102,13 +112,13 @@ def export(
     accepted = sum(unit.accepted for unit in selection.units)
     proposed = len(selection.units) - accepted
     used = {unit.frame for unit in selection.units} | {frame.name for frame in earlier}
-    warnings = tuple(
+    warnings.extend(
         f"The new frame {frame.name} has no words."
         for frame in selection.frames
         if frame.name not in used
     )
     counts = proposed, accepted, len(selection.frames)
-    return Summary(Path(folder), *counts, selection.left_out, warnings)
+    return Summary(Path(folder), *counts, selection.left_out, tuple(warnings))
 
 
 def check_destination(

@@ -15,9 +15,11 @@ _INDEXES = ("frameIndex.xml", "luIndex.xml", "frRelation.xml", "fulltextIndex.xm
 _STYLE_SHEETS = ("*.xsl", "frame/*.xsl", "lu/*.xsl")
 
 
-def write_xml(folder: Path, selection: Selection, release: Release, *, merged: bool) -> None:
-    """Fill an empty folder."""
-    wanted = {unit.frame for unit in selection.units} | {new.parent for new in selection.frames}
+def write_xml(folder: Path, selection: Selection, release: Release, *, merged: bool) -> list[str]:
+    """Fill an empty folder. Return the files that are no plain copies of the release's."""
+    wanted = {unit.frame for unit in selection.units} | {
+        r.other for new in selection.frames for r in new.relations
+    }
     frames = {n: release.parse(f"frame/{n}.xml") for n in release.frame_names if n in wanted}
     indexes = {file: release.parse(file) for file in _INDEXES}
     if merged:
@@ -26,10 +28,8 @@ def write_xml(folder: Path, selection: Selection, release: Release, *, merged: b
         _copy_scaffold(release.root, folder)
         _cut_down(frames, indexes)
 
-    frame_writer = FrameWriter(indexes["frameIndex.xml"], indexes["frRelation.xml"])
-    for new in selection.frames:
-        parent = frames[new.parent] if new.parent else None
-        frames[new.name] = frame_writer.make(new, parent, *selection.credits.get(new.name, ()))
+    frame_writer = FrameWriter(frames, indexes["frameIndex.xml"], indexes["frRelation.xml"])
+    frame_writer.write(selection.frames, selection.credits)
     unit_writer = UnitWriter(indexes["luIndex.xml"], folder / "lu", _lemma_ids(selection, release))
     for unit in progress(selection.units, "Writing LUs"):
         unit_writer.write(unit, frames[unit.frame])
@@ -38,6 +38,8 @@ def write_xml(folder: Path, selection: Selection, release: Release, *, merged: b
         save(frame, folder / "frame" / f"{name}.xml")
     for file, index in indexes.items():
         save(index, folder / file)
+    units = (f"lu/lu{unit.id}.xml" for unit in selection.units)
+    return [*indexes, *(f"frame/{name}.xml" for name in frames), *units]
 
 
 def _copy_scaffold(root: Path, folder: Path) -> None:

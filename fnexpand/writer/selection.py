@@ -3,14 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
+from graphlib import TopologicalSorter
 
 from fnexpand.errors import InputError
 from fnexpand.lexicon.lexicon import Lexicon
-from fnexpand.lexicon.manifest import NewFrame
 from fnexpand.lexicon.names import lemma, part_of_speech, plain_name
-from fnexpand.lexicon.release import Release
+from fnexpand.lexicon.new_frames import NewFrame
+from fnexpand.proposals.decisions.structure import checked, unmapped
 from fnexpand.proposals.names import FrameNames
-from fnexpand.proposals.records import Proposal, ProposalFile
+from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile
 from fnexpand.records import NO_DEFINITION, Example
 from fnexpand.writer.identifiers import Numbering
 from fnexpand.writer.markup import plain_text
@@ -50,17 +51,17 @@ class Selection:
     frames: list[NewFrame]
     left_out: Counter[str]
     credits: Mapping[str, tuple[str, str]]
+    warnings: list[str]
 
 
 def select(
     file: ProposalFile,
-    release: Release,
+    lexicon: Lexicon,
     *,
     accepted_only: bool,
     earlier_ids: Mapping[str, int],
-    earlier_frames: Sequence[NewFrame],
 ) -> Selection:
-    """`earlier_frames` are the expansions', which the proposals may have been assigned to."""
+    release = lexicon.release
     existing = {(plain_name(unit.name), unit.frame) for unit in release.units}
     groups: dict[tuple[str, str], list[Proposal]] = defaultdict(list)
     left_out: Counter[str] = Counter()
@@ -88,10 +89,10 @@ def select(
     if repeated := sum(len(group) - 1 for group in groups.values()):
         left_out["joined with another of the same name and frame"] = repeated
     names = FrameNames(Lexicon(release.root))
-    frames = _new_frames(file, names, earlier_frames, {unit.frame for unit in units})
+    frames, warnings = _new_frames(file, lexicon, {unit.frame for unit in units})
     _check_frames(units, names, [frame.name for frame in frames])
     credits = {d.name: (d.decided_by, d.decided_at) for d in file.frames if d.decision == "accept"}
-    return Selection(units, frames, left_out, credits)
+    return Selection(units, frames, left_out, credits, warnings)
 
 
 def _name(proposal: Proposal) -> str:
@@ -138,37 +139,48 @@ def _example(example: Example, lu: str) -> Example:
 
 
 def _new_frames(
-    file: ProposalFile, names: FrameNames, earlier: Sequence[NewFrame], used: set[str]
-) -> list[NewFrame]:
-    """The accepted drafts, and those of an expansion's frames that anything here refers to."""
-    ids = Numbering()
-    frames: dict[str, NewFrame] = {}
-    for draft in sorted((d for d in file.frames if d.decision == "accept"), key=lambda d: d.id):
-        if draft.name != (valid := names.new_name(draft.name, frames)):
+    file: ProposalFile, lexicon: Lexicon, used: set[str]
+) -> tuple[list[NewFrame], list[str]]:
+    """The accepted drafts and the expansions' frames that anything here refers to, and warnings."""
+    released, names = FrameNames(Lexicon(lexicon.release.root)), FrameNames(lexicon)
+    earlier = {f.name: f for f in lexicon.new_frames if f.name not in released}
+    drafts = sorted((d for d in file.frames if d.decision == "accept"), key=lambda d: d.id)
+    for number, draft in enumerate(drafts):
+        if draft.name != (
+            valid := released.new_name(draft.name, (d.name for d in drafts[:number]))
+        ):
             raise InputError(f"The draft frame {draft.name!r} needs another name, as {valid}.")
-        definition = plain_text(draft.definition).strip() or NO_DEFINITION
-        parent = draft.parents[0] if draft.parents else None
-        frames[draft.name] = NewFrame(ids[draft.id], draft.name, definition, parent)
-
-    inherited = {f.name: f for f in earlier if f.name not in frames and f.name not in names}
-    while wanted := inherited.keys() & (used | {frame.parent for frame in frames.values()}):
-        frames |= {name: inherited.pop(name) for name in sorted(wanted)}
-    return _parents_first(frames, names)
-
-
-def _parents_first(frames: dict[str, NewFrame], names: FrameNames) -> list[NewFrame]:
-    placed: set[str | None] = {None, *names.names}
-    ordered: list[NewFrame] = []
-    while ready := [f for f in frames.values() if f.parent in placed and f.name not in placed]:
-        ordered += ready
-        placed.update(frame.name for frame in ready)
-    for frame in frames.values():
-        if frame.name not in placed:
+        for other in {r.other for r in draft.all_relations} & file.unaccepted_drafts:
             raise InputError(
-                f"The draft frame {frame.name} has the parent {frame.parent}, which is not a "
-                "frame of FrameNet and does not descend from one. Choose another parent."
+                f"{draft.name} is related to the draft {other}, which is not accepted. "
+                "Accept that too, or remove the relation."
             )
-    return ordered
+    drafts, ids = checked(drafts, names), Numbering()
+    frames = {
+        d.name: NewFrame(
+            earlier.pop(d.name).id if d.name in earlier else ids[d.id],
+            d.name,
+            plain_text(d.definition).strip() or NO_DEFINITION,
+            d.elements,
+            d.relations,
+        )
+        for d in drafts
+    }
+    while wanted := earlier.keys() & used.union(
+        r.other for f in frames.values() for r in f.relations
+    ):
+        frames |= {name: earlier.pop(name) for name in sorted(wanted)}
+    # An earlier frame may be mapped to an element that a draft no longer has.
+    checked(
+        [
+            DraftFrame("", f.name, "", elements=f.elements, relations=f.relations)
+            for f in frames.values()
+        ],
+        names,
+    )
+    order = TopologicalSorter({name: frame.parents for name, frame in frames.items()})
+    ordered = [frames[name] for name in order.static_order() if name in frames]
+    return ordered, [warning for _, warning in unmapped(drafts, names)]
 
 
 def _check_frames(units: Sequence[NewUnit], names: FrameNames, new: Sequence[str]) -> None:

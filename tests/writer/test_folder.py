@@ -88,7 +88,7 @@ def test_files_are_private_and_unlinked_whatever_the_umask(tmp_path, write, open
 
 @pytest.mark.parametrize(
     ("manifest", "message"),
-    [(json.dumps({"format_version": 2}), "Upgrade"), ("[]", "damaged"), ("{", "damaged")],
+    [(json.dumps({"format_version": 3}), "Upgrade"), ("[]", "damaged"), ("{", "damaged")],
 )
 def test_a_manifest_that_cannot_be_read_is_refused(tmp_path, write, manifest, message):
     write(tmp_path / "out")

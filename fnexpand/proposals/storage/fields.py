@@ -3,11 +3,14 @@
 import json
 import re
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
+from functools import lru_cache
 from typing import Any, TypeVar, get_args
 
 from fnexpand.documents.limits import MAX_DEFINITION, check_length
 from fnexpand.english.entries import make_entry
 from fnexpand.errors import InputError
+from fnexpand.lexicon.new_frames import NewElement, NewRelation
 from fnexpand.proposals.decisions.rulings import moment
 from fnexpand.proposals.gathering.evidence import Word
 from fnexpand.proposals.gathering.examples import ratings
@@ -48,12 +51,16 @@ def to_record(
         "format_version": FORMAT_VERSION,
         "ruling": sealed if proposal.decision else None,
         "drafts": [
-            {**{k: v for k, v in vars(d).items() if k != "members"}, "member": d is draft}
-            for d in ([draft, *carried] if draft else carried)
+            {**_shared(d), "member": d is draft} for d in ([draft, *carried] if draft else carried)
         ],
     }
     extra = {key: value for key, value in proposal.extra.items() if key not in FIELDS}
     return {name: values[name] for name in FIELDS} | extra
+
+
+@lru_cache(1024)
+def _shared(draft: DraftFrame) -> dict[str, Any]:
+    return {name: value for name, value in asdict(draft).items() if name != "members"}
 
 
 def from_record(record: Mapping[str, Any]) -> Proposal:
@@ -246,6 +253,22 @@ def _evidence(value: Any) -> dict[str, Any]:
     return evidence
 
 
+def structure(stored: Mapping[str, Any]) -> dict[str, Any]:
+    """A draft's `elements` and `relations`, from JSON."""
+    elements = (
+        NewElement(_string(e["name"]), bool(e["core"]), _string(e["definition"]))
+        for e in stored.get("elements", ())
+    )
+    relations = (
+        NewRelation(
+            *(_string(r[name]) for name in ("type", "parent", "child")),
+            {ours: _string(theirs) for ours, theirs in r["elements"].items()},
+        )
+        for r in stored.get("relations", ())
+    )
+    return {"elements": tuple(elements), "relations": tuple(relations)}
+
+
 def _drafts(value: Any) -> list[tuple[DraftFrame, bool]]:
     return [
         (
@@ -259,6 +282,7 @@ def _drafts(value: Any) -> list[tuple[DraftFrame, bool]]:
                 edited=bool(d["edited"]),
                 decided_by=_string(d.get("decided_by", "")),
                 decided_at=(d.get("decided_at") and _time(d["decided_at"])) or "",
+                **structure(d),
             ),
             bool(d["member"]),
         )

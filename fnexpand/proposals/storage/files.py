@@ -26,6 +26,7 @@ from fnexpand.proposals.storage.fields import (
     text,
     to_record,
 )
+from fnexpand.proposals.storage.frame_files import FrameFile
 
 _REQUIRED = ("lu", "frame")
 #: What a spreadsheet names a file that it saves with tabs. We read these, and never write them.
@@ -38,8 +39,17 @@ _LINE_ENDS = re.compile("[\x85\u2028\u2029]")
 _Placed = tuple[str, Mapping[str, Any]]
 
 
-def read(path: StrPath, lexicon: Lexicon | None = None, *, encoding: str = "utf-8") -> ProposalFile:
-    """Read a proposal file. The frames that a user typed are checked against the lexicon."""
+def read(
+    path: StrPath,
+    lexicon: Lexicon | None = None,
+    *,
+    encoding: str = "utf-8",
+    written: FrameFile | None = None,
+) -> ProposalFile:
+    """Read a proposal file, and join any `written` frames to it.
+
+    The frames that a user typed are checked against those and the lexicon.
+    """
     frames = FrameNames(lexicon or Lexicon())
     proposals: dict[str, Proposal] = {}
     drafts: dict[str, DraftFrame] = {}
@@ -75,6 +85,8 @@ def read(path: StrPath, lexicon: Lexicon | None = None, *, encoding: str = "utf-
         moved = [key for key, typed in moves.items() if typed == name]
         with _at(places[moved[0]]):
             file = _moved(file, moved, name, frames, recorded)
+    if written:
+        file = written.joined_to(file, frames)
     return _with_frames_checked(_with_acceptances_placed(file), frames, places)
 
 
