@@ -1,6 +1,7 @@
 """`fnexpand export`."""
 
 from contextlib import AbstractContextManager, nullcontext
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -11,6 +12,7 @@ from fnexpand.cli.texts import proposals_from, text_options
 from fnexpand.proposals.records import ProposalFile
 
 if TYPE_CHECKING:
+    from fnexpand.proposals.names import FrameNames
     from fnexpand.writer import Summary
 
 
@@ -32,10 +34,11 @@ def export(
     frames: str | None,
     **options: Any,
 ) -> None:
-    """Write new LUs as FrameNet XML, from texts or from a proposal file.
+    """Write new LUs as FrameNet XML, from texts or from proposal files.
 
-    PATH is a text file, a folder of them, or - for standard input; or else one .jsonl or .csv file
-    from `fnexpand propose`, with the decisions made in it.
+    PATH is a text file, a folder of them, or - for standard input; or else a .jsonl or .csv file
+    from `fnexpand propose`, with the decisions made in it. Several of those are first joined, as by
+    `fnexpand merge`.
     """
     from fnexpand import writer
     from fnexpand.lexicon.lexicon import Lexicon
@@ -49,18 +52,17 @@ def export(
     written = frame_files.read(frames, lexicon) if frames else None
     source: AbstractContextManager[ProposalFile]
     if any(map(files.is_proposal_file, paths)):
-        if len(paths) > 1:
+        if not all(map(files.is_proposal_file, paths)):
             raise click.UsageError(
-                "Give texts, or one proposal file alone. `fnexpand propose` adds texts to a file."
+                "Give texts, or proposal files alone. `fnexpand propose` adds texts to a file."
             )
         origin = click.get_current_context().get_parameter_source
         for name in sorted(options.keys() - {"encoding", *where}):
             if origin(name) is ParameterSource.COMMANDLINE:
                 flag = name.replace("_", "-")
                 raise click.UsageError(f"--{flag} is for texts. Give it to `fnexpand propose`.")
-        source = nullcontext(
-            files.read(paths[0], lexicon, encoding=options["encoding"], written=written)
-        )
+        read = partial(files.read, lexicon=lexicon, encoding=options["encoding"], written=written)
+        source = nullcontext(_joined({path: read(path) for path in paths}, FrameNames(lexicon)))
     elif accepted_only:
         raise click.UsageError("--accepted-only needs a proposal file, from `fnexpand propose`.")
     else:
@@ -78,6 +80,21 @@ def export(
             **where,
         )
         _print(summary)
+
+
+def _joined(files: dict[str, ProposalFile], frames: "FrameNames") -> ProposalFile:
+    from fnexpand.proposals.decisions.opinions import is_disputed
+    from fnexpand.proposals.merging.merge import merge
+
+    if len(files) == 1:
+        return next(iter(files.values()))
+    merged = merge(files, frames)
+    notes = [
+        f"{p.lu} is disputed, and so undecided." for p in filter(is_disputed, merged.file.proposals)
+    ]
+    for note in (*merged.notes, *notes):
+        click.echo("Warning: " + "".join(c if c.isprintable() else " " for c in note), err=True)
+    return merged.file
 
 
 def _print(summary: "Summary") -> None:

@@ -84,7 +84,7 @@ def test_merged_holds_the_release_too(tmp_path, small_release, open_export):
         (["absent.txt", "-o", "p.csv"], "p.csv is a file"),
         (["p.csv", "-o", "."], "working folder"),
         (["p.csv", "-o", "p.jsonl/out"], "p.jsonl"),
-        (["p.csv", SAMPLE, "-o", "out"], "one proposal file alone"),
+        (["p.csv", SAMPLE, "-o", "out"], "proposal files alone"),
         (["p.csv", "-o", "out", "--min-count", "2"], "--min-count is for texts"),
         ([SAMPLE, "-o", "out", "--accepted-only"], "needs a proposal file"),
     ],
@@ -94,3 +94,20 @@ def test_a_mistake_is_one_message_and_writes_nothing(tmp_path, arguments, messag
     assert result.exit_code > 0
     assert message in result.stderr.splitlines()[-1]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["p.csv", "p.jsonl"]
+
+
+def test_several_files_are_merged_first(tmp_path, make_proposal, open_export):
+    others = [make_proposal(decision="reject"), make_proposal("scoff.v", decision="accept")]
+    files.write("q.csv", ProposalFile(others))
+    result = run("p.jsonl", "q.csv", "-o", "out", "--accepted-only")
+    assert "snarf.v is disputed" in result.stderr
+    assert [lu.name for lu in open_export(tmp_path / "out").lus()] == ["scoff.v"]
+
+
+def test_each_sheet_may_name_a_frame_of_the_users_own(tmp_path, open_export):
+    (tmp_path / "frames.yaml").write_text("- {name: Vaping, elements: [Vaper]}")
+    for word in ("vape", "juul"):
+        (tmp_path / f"{word}.csv").write_text(f"lu,frame,decision\n{word}.v,vaping,accept\n")
+    assert run("vape.csv", "juul.csv", "-o", "out", "--frames", "frames.yaml").exit_code == 0
+    frame = open_export(tmp_path / "out").frame("Vaping")
+    assert (sorted(frame.lexUnit), list(frame.FE)) == (["juul.v", "vape.v"], ["Vaper"])

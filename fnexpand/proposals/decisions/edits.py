@@ -11,7 +11,9 @@ from typing import Any, cast, get_args
 from fnexpand.documents.limits import MAX_DEFINITION, check_length
 from fnexpand.english.entries import make_entry
 from fnexpand.errors import InputError
+from fnexpand.lexicon.new_frames import NewElement, NewRelation
 from fnexpand.proposals.decisions.rulings import UNDECIDED, Ruling, now, ruled
+from fnexpand.proposals.decisions.structure import checked
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import (
     Decision,
@@ -146,7 +148,8 @@ def with_draft_named(
         for p in file.proposals
         if old in (p.frame, p.frame_before, *(o["frame"] for o in p.opinions))
     )
-    return _edit_draft(_with(file, renamed), draft, name=name, edited=edited)
+    file = _edit_draft(_with(file, renamed), draft, name=name, edited=edited)
+    return _with_relations_to(file, old, name)
 
 
 def redefine_draft(file: ProposalFile, draft: str, definition: str) -> ProposalFile:
@@ -160,11 +163,28 @@ def choose_parent(file: ProposalFile, draft: str, parent: str, frames: FrameName
     return _edit_draft(file, draft, parents=(parent,))
 
 
+def shape_draft(
+    file: ProposalFile,
+    draft: str,
+    elements: Iterable[NewElement],
+    relations: Iterable[NewRelation],
+    frames: FrameNames,
+) -> ProposalFile:
+    """Give a draft these elements and relations, in place of those that it had and its parent."""
+    file = _edit_draft(
+        file, draft, parents=(), elements=tuple(elements), relations=tuple(relations)
+    )
+    # It goes last, so that a cycle is reported where it is closed.
+    shaped = checked(sorted(file.frames, key=lambda other: other.id == draft), frames)[-1]
+    return _edit_draft(file, draft, elements=shaped.elements, relations=shaped.relations)
+
+
 def decide_draft(file: ProposalFile, draft: str, decision: str, by: str = "") -> ProposalFile:
     chosen = _draft(file, draft)
-    if decision == "accept" and not chosen.parents:
+    if decision == "accept" and not (chosen.all_relations or chosen.elements):
         raise InputError(
-            f"{chosen.name} needs a parent to take its frame elements from. Choose one."
+            f"{chosen.name} needs a parent to take its frame elements from, or elements of its "
+            "own. Choose a parent, or define them."
         )
     by, at = (by, now()) if _decision(decision) else ("", "")
     return _edit_draft(file, draft, decision=decision, decided_by=by, decided_at=at)
@@ -175,7 +195,23 @@ def delete_draft(file: ProposalFile, draft: str) -> ProposalFile:
     doomed = _draft(file, draft)
     placed = (p.id for p in file.proposals if doomed.name in (p.frame, p.frame_before))
     file = take_out(file, [*doomed.members, *placed], draft)
-    return ProposalFile(file.proposals, [other for other in file.frames if other.id != draft])
+    file = ProposalFile(file.proposals, [other for other in file.frames if other.id != draft])
+    return _with_relations_to(file, doomed.name, "")
+
+
+def _with_relations_to(file: ProposalFile, old: str, new: str) -> ProposalFile:
+    """Point the drafts' relations with one frame at another, or with "" remove them."""
+
+    def follow(name: str) -> str:
+        return new if name == old else name
+
+    drafts = []
+    for draft in file.frames:
+        moved = (
+            replace(r, parent=follow(r.parent), child=follow(r.child)) for r in draft.relations
+        )
+        drafts.append(replace(draft, relations=tuple(r for r in moved if r.other)))
+    return ProposalFile(file.proposals, drafts)
 
 
 def _joined(word: Proposal) -> Proposal:

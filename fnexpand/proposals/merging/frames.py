@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from fnexpand.lexicon.new_frames import INHERITANCE
 from fnexpand.proposals.decisions.edits import with_draft_named
 from fnexpand.proposals.names import fold
 from fnexpand.proposals.records import DraftFrame, ProposalFile, draft_id
@@ -50,11 +51,12 @@ def joined_drafts(
 
 
 def _agreed(copies: Sequence[DraftFrame], notes: list[str]) -> DraftFrame:
-    """Two who accept a frame agree only if they gave it the same parent."""
+    """Two who accept a frame agree only if they gave it the same elements and relations."""
     copies = sorted(copies, key=lambda draft: not draft.decision)
     definitions = list(dict.fromkeys(draft.definition for draft in copies if draft.definition))
-    parents = next((draft.parents for draft in copies if draft.parents), ())
-    first = replace(copies[0], definition=next(iter(definitions), ""), parents=parents)
+    shaped = next((draft for draft in copies if draft.all_relations or draft.elements), copies[0])
+    shape = {name: getattr(shaped, name) for name in ("parents", "elements", "relations")}
+    first = replace(copies[0], definition=next(iter(definitions), ""), **shape)
     notes += [f"{first.name} was also defined: {other}" for other in definitions[1:]]
     views = {_view(draft): draft.decided_by for draft in copies if draft.decision}
     if len(views) < 2:
@@ -67,4 +69,12 @@ def _agreed(copies: Sequence[DraftFrame], notes: list[str]) -> DraftFrame:
 def _view(draft: DraftFrame) -> str:
     if draft.decision == "reject":
         return "rejected"
-    return f"accepted under {draft.parents[0]}" if draft.parents else "accepted"
+    parts = ["accepted"]
+    for relation in sorted(draft.all_relations, key=lambda r: (r.type, r.parent, r.child)):
+        kind = "" if relation.type == INHERITANCE else f"({relation.type}) "
+        parts.append(f"{'under' if relation.parent else 'over'} {kind}{relation.other}")
+        parts += sorted(f"[{ours} as {theirs}]" for ours, theirs in relation.elements.items())
+    if draft.elements:
+        names = sorted(e.name + ("" if e.core else " (not core)") for e in draft.elements)
+        parts.append(f"with {', '.join(names)}")
+    return " ".join(parts)
