@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from fnexpand import DraftFrame, InputError, export, framenet
+from fnexpand import DraftFrame, ExpandedFramenetReader, InputError, export
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.storage import files
 
@@ -45,22 +45,33 @@ def relations_in(fn):
     }
 
 
+@pytest.fixture(scope="module")
+def lending(cut_release):
+    others = dict.fromkeys(("Being_obligated", "Giving", "Possession"), ())
+    return cut_release({"Lending": ("lend.v",), **others})
+
+
 @pytest.fixture
-def write(tmp_path):
+def write(tmp_path, lending):
     """Exports a sheet that names a frame, with the given frames."""
     (tmp_path / "words.csv").write_text("lu,frame,decision\narrears.n,indebtedness,accept\n")
 
     def run(text=FRAMES, folder="out", **options):
         (tmp_path / "frames.yaml").write_text(text, encoding="utf-8")
         frames = tmp_path / "frames.yaml"
-        return export(tmp_path / "words.csv", tmp_path / folder, frames=frames, **options)
+        return export(
+            tmp_path / "words.csv", tmp_path / folder, frames=frames, framenet=lending, **options
+        )
 
     return run
 
 
-def test_nltk_shows_the_elements_and_the_relations(write, open_export):
+def test_nltk_shows_the_elements_and_the_relations(write, open_export, lending):
     summary = write()
-    for fn in (open_export(summary.folder), framenet.with_expansion(summary.folder)):
+    for fn in (
+        open_export(summary.folder),
+        ExpandedFramenetReader(lending).with_expansion(summary.folder),
+    ):
         frame = fn.frame("Indebtedness")
         assert list(frame.lexUnit) == ["arrears.n"]
         assert [(fe.name, fe.coreType, fe.definition) for fe in frame.FE.values()] == [
@@ -107,12 +118,12 @@ def test_a_name_alone_accepts_a_draft_with_its_words(write, tmp_path, make_propo
     assert "Lender" in frame.FE
 
 
-def test_a_later_export_may_relate_to_an_expansions_frame(write, tmp_path):
+def test_a_later_export_may_relate_to_an_expansions_frame(write, lending):
     first = write().folder
     text = "- {name: Default, elements: [Defaulter], relations: [%s]}"
     text %= "{type: Using, parent: Indebtedness, elements: {Defaulter: Debtor}}"
     second = write(text, "second", expansion=first).folder
-    fn = framenet.with_expansion(first, second)
+    fn = ExpandedFramenetReader(lending).with_expansion(first, second)
     added = {("Using", "Indebtedness", "Default"): [("Debtor", "Defaulter")]}
     assert relations_in(fn) == RELATIONS | added
     assert len(fn.frame_relations("Indebtedness")) == 4
