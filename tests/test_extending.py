@@ -13,7 +13,7 @@ from fnexpand.scorers import MODELS
 from fnexpand.scoring.folder import write_folder
 
 PAGE = (Path(__file__).resolve().parents[1] / "docs/architecture.md").read_text(encoding="utf-8")
-CUES = "1\n00:01 --> 00:02\nYes.\n\n2\n00:03 --> 00:04\nHe snarfed\nit.\n"
+CUES = "[00:01.00]Yes.\n[00:03.00]He snarfed it.\n"
 
 
 def test_a_toy_scorer_tags_a_new_format(tmp_path, monkeypatch, run_command):
@@ -28,11 +28,11 @@ def test_a_toy_scorer_tags_a_new_format(tmp_path, monkeypatch, run_command):
         monkeypatch.setitem({"MODELS": MODELS, "FORMATS": FORMATS}[table], *added)
     monkeypatch.chdir(tmp_path)
     write_folder(sys.modules["fnexpand.scoring.toy"].Toy("Motion").stored(), Path("toy"))
-    Path("film.srt").write_text(CUES)
+    Path("song.lrc").write_text(CUES)
 
     record = json.loads(
-        run_command("tag", "film.srt", "--model", "toy", "--format", "jsonl").stdout
+        run_command("tag", "song.lrc", "--model", "toy", "--format", "jsonl").stdout
     )
-    assert (record["source"], record["lu"], record["frame"]) == ("film.srt:2", "snarf.v", "Motion")
-    run_command("propose", "film.srt", "--model", "toy", "-o", "new.jsonl")
+    assert (record["source"], record["lu"], record["frame"]) == ("song.lrc:2", "snarf.v", "Motion")
+    run_command("propose", "song.lrc", "--model", "toy", "-o", "new.jsonl")
     assert [(p.lu, p.frame) for p in files.read("new.jsonl").proposals] == [("snarf.v", "Motion")]

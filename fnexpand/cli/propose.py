@@ -39,7 +39,8 @@ def propose(
 ) -> None:
     """Gather the words of a text that FrameNet lacks into proposed lexical units.
 
-    A PATH is a text file, a .jsonl or .spacy file, a folder of them, or - for standard input.
+    A PATH is a file, a folder of them, or - for standard input: plain text, HTML, Markdown, .docx,
+    PDF, .srt, .vtt, CoNLL-U, .jsonl or .spacy, also under gzip.
     """
     if wordnet == bool(paths):
         raise click.UsageError("Give either a PATH or --wordnet.")

@@ -22,7 +22,8 @@ def tag(
 ) -> None:
     """Give a frame to each word in a text that FrameNet lacks.
 
-    A PATH is a text file, a .jsonl or .spacy file, a folder of them, or - for standard input.
+    A PATH is a file, a folder of them, or - for standard input: plain text, HTML, Markdown, .docx,
+    PDF, .srt, .vtt, CoNLL-U, .jsonl or .spacy, also under gzip.
     """
     # A bar would tangle with results that go to the same terminal.
     with passages_from(paths, encoding, text_field, bar=not sys.stdout.isatty()) as passages:

@@ -57,7 +57,10 @@ def passages_from(
         click.echo(f"Skipped: {error}", err=True)
 
     reader = DocumentReader(encoding=encoding, text_field=text_field, on_skip=skip, output=output)
-    passages = reader.read(paths)
+    passages = reader.read(paths)  # A missing path is refused before spaCy is imported.
+    from fnexpand.corpus.language import checked_for_language
+
+    passages = checked_for_language(passages, lambda text: click.echo(f"Warning: {text}", err=True))
     yield progress(passages, "Reading paragraphs") if bar else passages
     if skipped:
         files = "1 file was" if skipped == 1 else f"{skipped} files were"

@@ -34,6 +34,7 @@ def register_extensions() -> None:
     )
     Doc.set_extension("fn_pooling", getter=_pooling, setter=_set_pooling, force=True)
     Doc.set_extension("fn_spans_key", default=DEFAULT_SPANS_KEY, force=True)
+    Doc.set_extension("fn_lemmas", default=None, force=True)
     Doc.set_extension("fn_source", default="", force=True)
 
 

@@ -16,10 +16,12 @@ from spacy.training import Example as GoldExample
 from spacy.util import minibatch
 
 from fnexpand.component import storage
+from fnexpand.component.lemmas import with_given_lemmas
 from fnexpand.component.settings import Settings
 from fnexpand.documents.sentences import Sentences
 from fnexpand.english.finder.predicates import Predicate, PredicateFinder
 from fnexpand.english.glossary import read_entries
+from fnexpand.english.spellings import Spellings
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.lexicon import Lexicon
@@ -29,7 +31,7 @@ from fnexpand.scoring.protocol import Scorer
 
 ANOMALOUS = "ANOMALOUS"
 
-_LOADED = ("frame_scorer", "finder", "_lexicon")
+_LOADED = ("frame_scorer", "finder", "_lexicon", "_spellings")
 _REQUIRED = {
     "POS": "parts of speech (from a tagger and an attribute_ruler, or a morphologizer)",
     "LEMMA": "lemmas (from a lemmatizer)",
@@ -74,6 +76,10 @@ class FrameTagger(Pipe):
         return PredicateFinder(
             self._lexicon.names, pos=at.pos, terms=terms, wordnet=self._lexicon.wordnet
         )
+
+    @cached_property
+    def _spellings(self) -> Spellings:
+        return Spellings(self._lexicon.names, self._lexicon.wordnet)
 
     @property
     def labels(self) -> tuple[str, ...]:
@@ -175,7 +181,11 @@ class FrameTagger(Pipe):
         entries: list[Entry] = []
         for doc in docs:
             _require_annotations(doc)
-            found = [p for p in self.finder.find(doc) if with_known or not p.known]
+            found = self.finder.find(doc)
+            if doc._.fn_lemmas:
+                named = with_given_lemmas(found, doc, self._spellings, self._lexicon.wordnet)
+                found = [p for p in named if p.lu.rpartition(".")[2] in self.settings.pos]
+            found = [p for p in found if with_known or not p.known]
             predicates.append(found)
             if found:
                 sentence = Sentences(doc).whole

@@ -1,11 +1,13 @@
 """A whole corpus through the tagger: a map over its blocks and, for proposals, a merge."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial, reduce
 from itertools import chain
 from typing import Any
 
+from fnexpand.corpus.language import checked_for_language
 from fnexpand.corpus.tagger import Tagged, Tagger, blocks
 from fnexpand.documents.passages import Passage
 from fnexpand.documents.reader import DocumentReader
@@ -28,9 +30,11 @@ def read(
     """The passages of files and folders, as the commands read them.
 
     Among several files, an unreadable one goes to `on_skip`, or without it raises `InputError`.
+    Text that is plainly not English gives a `UserWarning`.
     """
     reader = DocumentReader(encoding=encoding, text_field=text_field, on_skip=on_skip)
-    return reader.read([paths] if isinstance(paths, str | os.PathLike) else paths)
+    passages = reader.read([paths] if isinstance(paths, str | os.PathLike) else paths)
+    return checked_for_language(passages, warnings.warn)
 
 
 def tag(passages: Iterable[Passage], **options: Any) -> Iterator[dict[str, Any]]:

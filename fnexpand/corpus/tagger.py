@@ -14,6 +14,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span
 
 from fnexpand.component.settings import Settings
+from fnexpand.corpus.annotated import AnnotatedText, annotated_docs
 from fnexpand.documents.passages import Passage
 from fnexpand.documents.tidying import PlainText
 from fnexpand.english.vocabulary import EnglishVocabulary
@@ -31,6 +32,8 @@ _BATCHES = 6
 _NEW_STRINGS = 50_000
 # A Dask worker runs tasks on several threads, and a pipeline is not safe to share.
 _IN_USE = Lock()
+
+_Text = PlainText | AnnotatedText
 
 
 class Tagged(NamedTuple):
@@ -77,7 +80,7 @@ class Tagger:
             evidence.add(doc, spans_key=self.settings.spans_key)
         return evidence
 
-    def _parse(self, texts: Sequence[PlainText]) -> list[Doc]:
+    def _parse(self, texts: Sequence[_Text]) -> list[Doc]:
         with _IN_USE:
             nlp, strings = _load(self)
             if len(nlp.vocab.strings) > strings + _NEW_STRINGS:
@@ -86,12 +89,16 @@ class Tagger:
                 gc.collect()
                 nlp, _ = _load(self)
             size = math.ceil(len(texts) / _BATCHES)
-            return list(nlp.pipe((text.text for text in texts), batch_size=size))
+            plain = nlp.pipe((t.text for t in texts if isinstance(t, PlainText)), batch_size=size)
+            docs = annotated_docs(nlp, [t for t in texts if isinstance(t, AnnotatedText)])
+            component: Any = nlp.get_pipe("fnexpand")
+            parsed, given = iter(list(plain)), iter(list(component.pipe(docs, batch_size=size)))
+            return [next(parsed if isinstance(text, PlainText) else given) for text in texts]
 
 
-def _tidied(block: Sequence[Passage]) -> list[PlainText]:
+def _tidied(block: Sequence[Passage]) -> list[_Text]:
     vocabulary = EnglishVocabulary(load_wordnet())
-    return [PlainText(passage.text, vocabulary) for passage in block]
+    return [AnnotatedText(p) if p.tokens else PlainText(p.text, vocabulary) for p in block]
 
 
 def blocks(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
@@ -131,7 +138,7 @@ def _load(tagger: Tagger) -> tuple[Language, int]:
     return nlp, len(nlp.vocab.strings)
 
 
-def _record(span: Span, passage: Passage, text: PlainText) -> dict[str, Any]:
+def _record(span: Span, passage: Passage, text: _Text) -> dict[str, Any]:
     tag = span._
     offsets = text.locate(tag.fn_offsets)
     return {

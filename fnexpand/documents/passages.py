@@ -5,8 +5,9 @@ A document's passages, end to end, are its text to the last character.
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
+from typing import NamedTuple
 
 #: A paragraph of more characters than this is cut, at a sentence's end where it has one.
 LONGEST_PASSAGE = 10_000
@@ -27,6 +28,18 @@ SPACE = re.compile(r"\s+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
+class Token(NamedTuple):
+    """A token as the user annotated it. What they left out is empty, or for `head` None."""
+
+    form: str
+    space: bool
+    lemma: str
+    pos: str
+    tag: str
+    head: int | None
+    dep: str
+
+
 @dataclass(frozen=True)
 class Passage:
     """A paragraph or so of a document, as written, and where in the document it starts."""
@@ -34,6 +47,8 @@ class Passage:
     source: str
     start: int
     text: str
+    #: The text's tokens, if it came with them. It is then neither tidied nor tokenised.
+    tokens: tuple[Token, ...] = field(default=(), repr=False)
 
 
 def cut(source: str, chunks: Iterable[str]) -> Iterator[Passage]:

@@ -8,20 +8,21 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from fnexpand.documents.formats import FORMATS
-from fnexpand.documents.passages import Passage, cut, printable
-from fnexpand.documents.source import STANDARD_INPUT, Source
+from fnexpand.documents.kinds import format_of
+from fnexpand.documents.passages import Passage, Token, cut, printable
+from fnexpand.documents.source import STANDARD_INPUT, Source, opened
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
 
 _CHUNK = 1 << 16
 
-#: A document's name, and its text in chunks.
-_Document = tuple[str, Iterable[str]]
+#: A document's name, its text in chunks, and any tokens that it came with.
+_Document = tuple[str, Iterable[str], tuple[Token, ...]]
 
 
 @dataclass(frozen=True, kw_only=True)
 class DocumentReader:
-    """Reads plain text, and the `FORMATS`.
+    """Reads plain text, and the `FORMATS`, also under gzip.
 
     A record's text is in the field `text`. With a `text_field`, standard input is JSON Lines too.
 
@@ -60,11 +61,13 @@ class DocumentReader:
             try:
                 if file != STANDARD_INPUT and os.path.isfile(file):
                     # A quick pass first, so that a fault near the end leaves no half-used file.
-                    for _, chunks in self._documents(file):
+                    for _, chunks, _ in self._documents(file):
                         for _ in chunks:
                             pass
-                for source, chunks in self._documents(file):
-                    yield from cut(source, chunks)
+                for name, chunks, tokens in self._documents(file):
+                    yield from (
+                        [Passage(name, 0, "".join(chunks), tokens)] if tokens else cut(name, chunks)
+                    )
             except InputError as error:
                 if self.on_skip is None or len(files) == 1:
                     raise
@@ -74,32 +77,27 @@ class DocumentReader:
             raise InputError(f"None of the {skipped} files could be read.")
 
     def _documents(self, file: str) -> Iterator[_Document]:
-        source = Source(file, self.encoding, self.text_field)
-        suffix = (
-            ".jsonl" if self.text_field and file == STANDARD_INPUT else Path(file).suffix.lower()
-        )
-        if suffix not in FORMATS:
-            yield printable(file), _chunks(source)
-            return
-        empty = True
-        for number, text in resolve_name(FORMATS[suffix])(source):
-            if text.strip():
-                empty = False
-                yield printable(f"{file}:{number}"), [printable(text)]
-        if empty:
-            raise _empty(source)
+        with opened(file, self.encoding, self.text_field) as source:
+            if not (suffix := format_of(source)):
+                yield printable(file), _chunks(source), ()
+                return
+            empty = True
+            for number, content in resolve_name(FORMATS[suffix])(source):
+                tokens = () if isinstance(content, str) else content
+                text = "".join(t.form + " " * t.space for t in tokens) if tokens else content
+                if text.strip():
+                    empty = False
+                    name = file if number is None else f"{file}:{number}"
+                    yield printable(name), [printable(text)], tokens
+            if empty:
+                raise _empty(source)
 
 
 def _chunks(source: Source) -> Iterator[str]:
     empty = True
     with source.open() as stream:
         for number, chunk in enumerate(iter(partial(stream.read, _CHUNK), "")):
-            if "\0" in chunk:
-                raise InputError(
-                    f"{source.name} is binary, not text. Save it as plain text, "
-                    "or if it is UTF-16 give --encoding utf-16."
-                )
-            text = chunk if number else chunk.removeprefix("\ufeff")
+            text = source.checked(chunk if number else chunk.removeprefix("\ufeff"))
             empty = empty and not text.strip()
             yield text
     if empty:

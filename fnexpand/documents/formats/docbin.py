@@ -10,11 +10,10 @@ from fnexpand.errors import InputError
 
 
 def read(source: Source) -> Iterator[tuple[int, str]]:
+    content = source.content()
     try:
-        for number, doc in enumerate(DocBin().from_disk(source.path).get_docs(Vocab()), 1):
+        for number, doc in enumerate(DocBin().from_bytes(content).get_docs(Vocab()), 1):
             yield number, doc.text
-    except OSError as error:
-        raise source.unreadable(error) from None
     except (ValueError, KeyError, TypeError):
         raise InputError(
             f"{source.name} is not a spaCy DocBin. Save it with DocBin.to_disk."
