@@ -17,6 +17,7 @@ COMMANDS = (
     "export",
     "review",
     "merge",
+    "judge",
     "train",
     "evaluate",
     "analyze",

@@ -1,5 +1,6 @@
 """`fnexpand review`."""
 
+import getpass
 import threading
 import webbrowser
 
@@ -11,6 +12,12 @@ from fnexpand.cli.options import expansion_option, framenet_option
 @click.command()
 @click.argument("file", type=click.Path(exists=True, dir_okay=False))
 @click.option(
+    "--as",
+    "reviewer",
+    metavar="NAME",
+    help="Who is deciding, as the file and the export will say.  [default: your login name]",
+)
+@click.option(
     "--port",
     type=click.IntRange(0, 65535),
     default=0,
@@ -21,7 +28,12 @@ from fnexpand.cli.options import expansion_option, framenet_option
 @framenet_option
 @expansion_option
 def review(
-    file: str, port: int, no_browser: bool, framenet: str | None, expansion: tuple[str, ...]
+    file: str,
+    reviewer: str | None,
+    port: int,
+    no_browser: bool,
+    framenet: str | None,
+    expansion: tuple[str, ...],
 ) -> None:
     """Accept, correct and reject proposals in the browser.
 
@@ -30,11 +42,24 @@ def review(
     from fnexpand.lexicon.lexicon import Lexicon
     from fnexpand.review.server import create_app, listen
 
-    server = listen(create_app(file, Lexicon(framenet, expansion)), port)
+    reviewer = _checked(reviewer)
+    server = listen(create_app(file, Lexicon(framenet, expansion), reviewer), port)
     address = f"http://{server.host}:{server.port}/"
     click.echo(f"Reviewing {click.format_filename(file)} at {address}")
-    click.echo("Each decision is saved as you make it. Press Ctrl+C to stop.")
+    click.echo(
+        f"Each decision is saved as you make it, under the name {reviewer}. Press Ctrl+C to stop."
+    )
     if not no_browser:
         # Some browsers return only when they are closed.
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     server.serve_forever()
+
+
+def _checked(reviewer: str | None) -> str:
+    try:
+        name = " ".join((getpass.getuser() if reviewer is None else reviewer).split())
+    except (KeyError, OSError):  # A container's user may have no name.
+        name = ""
+    if not 0 < len(name) <= 100 or not name.isprintable():
+        raise click.UsageError("Give your name with --as, in at most 100 printable characters.")
+    return name

@@ -1,56 +1,70 @@
 """What each request of the page does to a proposal file. A field that is absent stays as it is."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import dataclass
 
+from pydantic import TypeAdapter, ValidationError
+
+from fnexpand.errors import InputError
 from fnexpand.proposals.decisions import edits
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import ProposalFile
 
 Form = Mapping[str, str]
 
-
-def _proposal(file: ProposalFile, form: Form, frames: FrameNames) -> ProposalFile:
-    if "lu" in form:
-        file = edits.rename(file, form["id"], form["lu"])
-    if "definition" in form:
-        file = edits.redefine(file, form["id"], form["definition"])
-    if "frame" in form:
-        file = edits.take_frame(file, form["id"], form["frame"], frames)
-    if "decision" in form:
-        file = edits.decide(file, form["id"], form["decision"])
-    return file
+_WORDS_BY_FRAME = TypeAdapter(dict[str, list[str]])
 
 
-def _draft(file: ProposalFile, form: Form, frames: FrameNames) -> ProposalFile:
-    if "name" in form:
-        file = edits.rename_draft(file, form["id"], form["name"], frames)
-    if "definition" in form:
-        file = edits.redefine_draft(file, form["id"], form["definition"])
-    if "parent" in form:
-        file = edits.choose_parent(file, form["id"], form["parent"], frames)
-    if "decision" in form:
-        file = edits.decide_draft(file, form["id"], form["decision"])
-    return file
+@dataclass(frozen=True)
+class Actions:
+    NAMES = ("proposal", "bulk", "add", "draft", "move", "remove", "create", "delete")
 
+    frames: FrameNames
+    reviewer: str
 
-def _move(file: ProposalFile, form: Form, frames: FrameNames) -> ProposalFile:
-    return edits.move(file, [form["id"]], form.get("draft"))
+    def proposal(self, file: ProposalFile, form: Form) -> ProposalFile:
+        if "lu" in form:
+            file = edits.rename(file, form["id"], form["lu"])
+        if "definition" in form:
+            file = edits.redefine(file, form["id"], form["definition"])
+        if "frame" in form:
+            file = edits.take_frame(file, form["id"], form["frame"], self.frames, self.reviewer)
+        if "decision" in form:
+            file = edits.decide(file, form["id"], form["decision"], self.reviewer)
+        return file
 
+    def bulk(self, file: ProposalFile, form: Form) -> ProposalFile:
+        """The page names each word and its frame, so nothing is accepted that it did not list."""
+        try:
+            words = _WORDS_BY_FRAME.validate_json(form["words"])
+        except ValidationError:
+            raise InputError("The words must be lists of IDs, by frame.") from None
+        return edits.accept_undecided(file, words, self.frames, self.reviewer)
 
-def _create(file: ProposalFile, form: Form, frames: FrameNames) -> ProposalFile:
-    members = [form["member"]] if "member" in form else []
-    definition = form.get("definition", "")
-    return edits.create_frame(file, form["name"], frames, definition=definition, members=members)
+    def add(self, file: ProposalFile, form: Form) -> ProposalFile:
+        return edits.add_word(file, form["lu"], form.get("definition", ""), form.get("example", ""))
 
+    def draft(self, file: ProposalFile, form: Form) -> ProposalFile:
+        if "name" in form:
+            file = edits.rename_draft(file, form["id"], form["name"], self.frames)
+        if "definition" in form:
+            file = edits.redefine_draft(file, form["id"], form["definition"])
+        if "parent" in form:
+            file = edits.choose_parent(file, form["id"], form["parent"], self.frames)
+        if "decision" in form:
+            file = edits.decide_draft(file, form["id"], form["decision"], self.reviewer)
+        return file
 
-def _delete(file: ProposalFile, form: Form, frames: FrameNames) -> ProposalFile:
-    return edits.delete_draft(file, form["id"])
+    def move(self, file: ProposalFile, form: Form) -> ProposalFile:
+        return edits.move(file, [form["id"]], form.get("draft"))
 
+    def remove(self, file: ProposalFile, form: Form) -> ProposalFile:
+        return edits.take_out(file, [form["id"]], form["draft"])
 
-ACTIONS: Mapping[str, Callable[[ProposalFile, Form, FrameNames], ProposalFile]] = {
-    "proposal": _proposal,
-    "draft": _draft,
-    "move": _move,
-    "create": _create,
-    "delete": _delete,
-}
+    def create(self, file: ProposalFile, form: Form) -> ProposalFile:
+        members = [form["member"]] if "member" in form else []
+        name, definition = form["name"], form.get("definition", "")
+        return edits.create_frame(file, name, self.frames, definition=definition, members=members)
+
+    def delete(self, file: ProposalFile, form: Form) -> ProposalFile:
+        return edits.delete_draft(file, form["id"])

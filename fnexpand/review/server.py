@@ -3,10 +3,7 @@
 import logging
 import mimetypes
 import secrets
-from collections import defaultdict
-from functools import cache
 from importlib.resources import files
-from typing import Any
 
 from flask import Flask, Response, abort, render_template, request
 from flask.typing import ResponseReturnValue
@@ -17,11 +14,14 @@ from fnexpand.errors import FnexpandError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.storage.store import Store
-from fnexpand.review.actions import ACTIONS
+from fnexpand.records import NO_DEFINITION
+from fnexpand.review.actions import Actions
+from fnexpand.review.catalogue import catalogue_of
+from fnexpand.review.history import ConflictError
 from fnexpand.review.session import Session
 
 _HOSTS = ("127.0.0.1", "localhost")
-_MAX_REQUEST_BYTES = 1 << 20
+_MAX_REQUEST_BYTES = 1 << 23
 _HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
@@ -38,17 +38,25 @@ def listen(app: Flask, port: int = 0) -> BaseWSGIServer:
     return make_server(_HOSTS[0], port, app, threaded=True)
 
 
-def create_app(path: StrPath, lexicon: Lexicon | None = None) -> Flask:
+def create_app(path: StrPath, lexicon: Lexicon | None = None, reviewer: str = "") -> Flask:
     """The application for one proposal file. A fault in the file is raised here and now."""
     store = Store(path, lexicon)
     session = Session(store)
-    catalogue = _catalogue(store.lexicon)
+    catalogue, actions = catalogue_of(store.lexicon), Actions(store.frames, reviewer)
+    briefs = list(catalogue.briefs.values())
     app = Flask(__name__)
     token = _guard(app)
 
     @app.get("/")
     def page() -> str:
-        return render_template("review.html", name=store.path.name, token=token)
+        return render_template(
+            "review.html",
+            name=store.path.name,
+            reviewer=reviewer,
+            token=token,
+            run=session.run,
+            undefined=NO_DEFINITION,
+        )
 
     @app.get("/theme.css")
     def theme() -> Response:
@@ -57,7 +65,11 @@ def create_app(path: StrPath, lexicon: Lexicon | None = None) -> Flask:
 
     @app.get("/api/frames")
     def frames() -> ResponseReturnValue:
-        return catalogue
+        return briefs
+
+    @app.get("/api/frame")
+    def frame() -> ResponseReturnValue:
+        return catalogue.in_full(request.args["name"])
 
     @app.get("/api/file")
     def listing() -> ResponseReturnValue:
@@ -67,13 +79,13 @@ def create_app(path: StrPath, lexicon: Lexicon | None = None) -> Flask:
     def proposal() -> ResponseReturnValue:
         return session.proposal(request.args["id"])
 
-    @app.get("/api/members")
-    def members() -> ResponseReturnValue:
-        return session.members(request.args["id"])
+    @app.get("/api/draft")
+    def draft() -> ResponseReturnValue:
+        return session.draft(request.args["id"])
 
-    @app.post(f"/api/<any({', '.join(ACTIONS)}):action>")
+    @app.post(f"/api/<any({', '.join(Actions.NAMES)}):action>")
     def edit(action: str) -> ResponseReturnValue:
-        return session.apply(lambda file: ACTIONS[action](file, request.form, store.frames))
+        return session.apply(lambda file: getattr(actions, action)(file, request.form))
 
     @app.post("/api/undo")
     def undo() -> ResponseReturnValue:
@@ -81,7 +93,7 @@ def create_app(path: StrPath, lexicon: Lexicon | None = None) -> Flask:
 
     @app.errorhandler(FnexpandError)
     def repairable(error: FnexpandError) -> ResponseReturnValue:
-        return {"error": str(error)}, 400
+        return {"error": str(error)}, 409 if isinstance(error, ConflictError) else 400
 
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> ResponseReturnValue:
@@ -93,7 +105,7 @@ def create_app(path: StrPath, lexicon: Lexicon | None = None) -> Flask:
 def _guard(app: Flask) -> str:
     """Keep other web pages out, and give the token that the page must send with each request."""
     token = secrets.token_urlsafe()
-    app.config["MAX_CONTENT_LENGTH"] = _MAX_REQUEST_BYTES
+    app.config["MAX_CONTENT_LENGTH"] = app.config["MAX_FORM_MEMORY_SIZE"] = _MAX_REQUEST_BYTES
 
     @app.before_request
     def check() -> None:
@@ -112,16 +124,3 @@ def _guard(app: Flask) -> str:
         return response
 
     return token
-
-
-@cache
-def _catalogue(lexicon: Lexicon) -> list[dict[str, Any]]:
-    """Every frame with what it can be searched by."""
-    units = defaultdict(list)
-    for source in (lexicon.release, *lexicon.expansions):
-        for unit in source.units:
-            units[unit.frame].append(unit.name)
-    return [
-        {"name": f.name, "definition": f.definition, "lexical": f.lexical, "units": units[f.name]}
-        for f in map(lexicon.frame, lexicon.frame_names)
-    ]

@@ -6,12 +6,16 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from fnexpand.errors import InputError
+from fnexpand.proposals.decisions.caveats import caveats
+from fnexpand.proposals.decisions.drafts import suggested_parents
+from fnexpand.proposals.decisions.opinions import is_disputed, model_dissents
 from fnexpand.proposals.records import Proposal, ProposalFile, by_worth
 from fnexpand.proposals.storage.store import Store
-from fnexpand.review.history import Change
+from fnexpand.review.history import Change, ConflictError
 
 _LISTED = ("id", "lu", "status", "frame", "decision", "count", "confidence")
 _SHOWN = (*_LISTED, "anomaly_score", "definition", "candidates", "neighbours", "examples")
+_CREDITS = ("decided_by", "decided_at", "opinions")
 
 Reply = dict[str, Any]
 
@@ -24,6 +28,8 @@ class Session:
         self._lock = threading.Lock()
         self._file, self._revision = store.load(), secrets.token_hex(8)
         self._changes: dict[str, Change] = {}
+        #: Tells this server from an earlier one, whose edits it cannot take back.
+        self.run = secrets.token_hex(8)
 
     def listing(self, have: str = "") -> Reply:
         """Every proposal in brief and every draft, unless the tab has this revision already."""
@@ -33,17 +39,26 @@ class Session:
         if revision == have:
             return {"revision": revision}
         proposals = _briefs(by_worth(file.proposals))
-        return {"revision": revision, "proposals": proposals, "drafts": _drafts(file)}
+        return {
+            "revision": revision,
+            "proposals": proposals,
+            "drafts": _drafts(file),
+            "caveats": caveats(file, self._store.lexicon),
+        }
 
     def proposal(self, key: str) -> Reply:
         if not (proposal := self._store.load().by_id.get(key)):
             raise InputError("That proposal is no longer in the file.")
         return _full(proposal)
 
-    def members(self, key: str) -> list[Reply]:
+    def draft(self, key: str) -> Reply:
         file = self._store.load()
-        keys = (member for draft in file.frames if draft.id == key for member in draft.members)
-        return [_full(proposal) for proposal in by_worth(map(file.by_id.__getitem__, keys))]
+        if not (draft := next((draft for draft in file.frames if draft.id == key), None)):
+            raise InputError("That draft frame is no longer in the file.")
+        return {
+            "words": [_full(proposal) for proposal in by_worth(file.words_of(draft))],
+            "suggested": suggested_parents(file, draft, self._store.frames),
+        }
 
     def apply(self, edit: Callable[[ProposalFile], ProposalFile]) -> Reply:
         """Save an edit. The reply has what changed since the `previous` revision."""
@@ -60,14 +75,16 @@ class Session:
         return {
             "previous": previous,
             "revision": revision,
-            "proposals": _briefs(after.by_id[key] for key in change.proposals),
+            "proposals": _briefs(new for _, new in change.proposals.values() if new),
+            "removed": [key for key, (_, new) in change.proposals.items() if not new],
+            "caveats": caveats(after, self._store.lexicon),
             "drafts": _drafts(after) if change.drafts else None,
         }
 
     def undo(self, revision: str) -> Reply:
         """Take back the edit that made a revision."""
         if revision not in self._changes:
-            raise InputError("That edit is from before the server started. Change it by hand.")
+            raise ConflictError("That edit is from before the server started. Change it by hand.")
         return self.apply(self._changes[revision].undo)
 
     def _revision_of(self, file: ProposalFile) -> str:
@@ -77,11 +94,17 @@ class Session:
 
 
 def _briefs(proposals: Iterable[Proposal]) -> list[Reply]:
-    return [{name: getattr(proposal, name) for name in _LISTED} for proposal in proposals]
+    return [{name: getattr(p, name) for name in _LISTED} | _marks(p) for p in proposals]
+
+
+def _marks(proposal: Proposal) -> Reply:
+    if not proposal.opinions:
+        return {}
+    return {"disputed": is_disputed(proposal), "dissent": model_dissents(proposal)}
 
 
 def _full(proposal: Proposal) -> Reply:
-    return {name: getattr(proposal, name) for name in _SHOWN}
+    return {name: getattr(proposal, name) for name in (*_SHOWN, *_CREDITS)}
 
 
 def _drafts(file: ProposalFile) -> list[Mapping[str, Any]]:

@@ -56,7 +56,7 @@ def path(request, tmp_path, make_proposal):
 
 @pytest.fixture
 def address(path):
-    server = listen(create_app(path))
+    server = listen(create_app(path, reviewer="Ann"))
     thread = threading.Thread(target=server.serve_forever, args=[0.01])
     thread.start()
     yield f"http://127.0.0.1:{server.port}/"

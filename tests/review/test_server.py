@@ -77,6 +77,9 @@ def test_a_wrong_edit_is_explained_and_no_part_of_it_is_saved(tab, path):
         ("proposal", {"id": "gone", "decision": "accept"}, "no proposal"),
         ("draft", {"id": "f1", "name": "theft"}, "already a frame"),
         ("create", {"name": "../Up"}, "cannot name a frame"),
+        ("bulk", {"words": '{"Theft": ["snarf", "gone"]}'}, "no proposal"),
+        ("bulk", {"words": "[1]"}, "lists of IDs"),
+        ("add", {"lu": "snarf.v"}, "in the file already"),
         ("undo", {"revision": "old"}, "before the server started"),
     ):
         assert message in tab.post(f"/api/{action}", data=fields).json["error"]
@@ -93,6 +96,9 @@ def test_every_edit_is_on_disk_when_it_is_answered_and_can_be_undone(tab, path):
         ("move", {"id": "yoink", "draft": "f1"}),
         ("move", {"id": "hashtag"}),
         ("create", {"name": "Noises", "member": "blorp"}),
+        ("add", {"lu": "nick.v", "example": "He nicked it."}),
+        ("bulk", {"words": '{"Online_life": ["yoink", "blorp"], "Sending": ["skedadle"]}'}),
+        ("remove", {"id": "blorp", "draft": "f1"}),
         ("draft", {"id": "f1", "decision": "accept"}),
         ("delete", {"id": "f1"}),
     ):
@@ -118,6 +124,13 @@ def test_undo_keeps_what_another_tab_has_done_since(tab, path):
         ("draft", {"id": "f1", "name": "Mine"}, "draft", {"id": "f1", "decision": "reject"}),
         ("draft", {"id": "f1", "name": "Ours"}, "create", {"name": "Mine"}),
         ("move", {"id": "hashtag"}, "create", {"name": "Theirs", "member": "hashtag"}),
+        ("create", {"name": "New"}, "proposal", {"id": "yoink", "frame": "New"}),
+        (
+            "proposal",
+            {"id": "yoink", "frame": "Theirs"},
+            "proposal",
+            {"id": "yoink", "decision": ""},
+        ),
     ):
         revision = post(tab, action, **mine)["revision"]
         post(other, other_action, **theirs)

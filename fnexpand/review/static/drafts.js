@@ -1,26 +1,32 @@
 // The view of draft frames.
 
+import { acceptAll } from "./bulk.js";
 import { edit, matching, pick, pickFrame } from "./dialogs.js";
-import { acts, button, counted, fold, frameOption, h, number, section, sentence, sign, title } from "./parts.js";
+import { DECISIONS, acts, button, closeness, counted, credit, h, number, section, sentence, sign, title } from "./parts.js";
 import { move } from "./proposals.js";
-import { file, frames, request } from "./session.js";
+import { frameOption, read } from "./reading.js";
+import { file, request } from "./session.js";
 
 export const name = "drafts";
 export const noun = "draft frame";
 export const columns = ["Draft and members", "Words", "Uses"];
 export const records = () => file.drafts;
 
-const membersOf = (draft) => draft.members.map((id) => file.proposals.get(id));
-const wordsOf = (draft) => membersOf(draft).map(({ lu }) => lu).join(", ");
-const usesOf = (draft) => membersOf(draft).reduce((sum, { count }) => sum + count, 0);
+const namesIn = (draft) => file.wordsOf(draft).map(({ lu }) => lu);
+const usesOf = (draft) => file.wordsOf(draft).reduce((sum, { count }) => sum + count, 0);
 
-export const matches = (draft, { search }) => fold(`${draft.name} ${wordsOf(draft)}`).includes(search);
+export const matches = () => true;
+
+export function rank(draft, search) {
+  const found = [draft.name, ...namesIn(draft)].map((name) => closeness(name, search)).filter((rank) => rank >= 0);
+  return found.length ? Math.min(...found) : -1;
+}
 
 export function cells(draft) {
   return [
-    sign(draft.decision),
-    h("span.words", h("strong", draft.name), " ", h("span.quiet", wordsOf(draft))),
-    h("span.number", number(draft.members.length)),
+    sign(draft.decision, file.caveats.get(draft.id)),
+    h("span.words", h("strong", draft.name), " ", h("span.quiet", namesIn(draft).join(", "))),
+    h("span.number", number(namesIn(draft).length)),
     h("span.number.quiet", number(usesOf(draft))),
   ];
 }
@@ -36,7 +42,11 @@ export function create(page) {
 export async function detail(id, page) {
   const draft = file.drafts.get(id);
   const { name, decision, definition, parents } = draft;
-  const members = await request(`members?id=${encodeURIComponent(id)}`);
+  const { words: members, suggested } = await request(`draft?id=${encodeURIComponent(id)}`);
+  const open = file.wordsOf(draft).filter((word) => !word.decision && !word.disputed && [null, name].includes(word.frame));
+  const [parent] = parents;
+  const own = parent && !suggested.includes(parent);
+  const offered = [...(own ? [parent] : []), ...suggested];
 
   const change = (message, fields) => page.change(message, "draft", { id, ...fields });
   const decide = (verb, decision) => page.decide(`${verb} ${name}`, "draft", { id, decision });
@@ -47,10 +57,8 @@ export async function detail(id, page) {
   };
   const rewrite = () =>
     edit(`Edit ${name}`, { name, definition }, (fields) => change(`Edited ${fields.name ?? name}`, fields));
-  const option = (name, index) => {
-    const shown = { name, definition: frames.get(name)?.definition ?? "", chosen: index === 0 };
-    return frameOption(shown, index, () => adopt(name));
-  };
+  const option = (name, index) =>
+    frameOption({ name, chosen: name === parent }, index, { label: "Inherit from", action: adopt }, offered);
 
   return {
     body: [
@@ -58,19 +66,29 @@ export async function detail(id, page) {
         "div.summary",
         title(name, decision, button("Edit", "e", rewrite, "plain")),
         definition ? h("p.definition", definition) : h("p.definition.quiet", "This frame has no definition yet."),
-        h("ul.facts.quiet", h("li", counted(members.length, "member")), h("li", counted(usesOf(draft), "use"))),
+        h(
+          "ul.facts.quiet",
+          h("li", counted(members.length, "member")),
+          h("li", counted(usesOf(draft), "use")),
+          parent ? h("li", `inherits from ${parent}`) : h("li.anomalous", "no parent is chosen"),
+          credit(draft),
+        ),
+        file.caveats.has(id) && h("p.warning", file.caveats.get(id)),
       ),
       section(
         "Members",
         h("ul.members", members.map((proposal) => member(proposal, draft, page))),
         button("Add a member", "m", () => addMember(draft, page), "plain"),
+        open.length > 0 && button(`Accept the ${number(open.length)} undecided`, "b", () => acceptAll(page, open, () => name), "plain"),
       ),
       h(
         "div.beside",
+        own && section("Parent frame", h("ol", option(parent, Infinity))),
         section(
-          "Parent frame",
-          parents.length ? h("ol", parents.map(option)) : h("p.quiet", "Choose a frame to inherit frame elements from."),
+          "Suggested parents",
+          suggested.length ? h("ol", suggested.map(option)) : h("p.quiet", "Search for a frame to inherit frame elements from."),
         ),
+        offered.length > 0 && button("Read", "v", () => read(parent ?? offered[0], offered), "plain"),
         button("Search all frames", "f", search, "plain"),
       ),
     ],
@@ -86,15 +104,18 @@ export async function detail(id, page) {
 
 function member(proposal, draft, page) {
   const { id, lu, frame, decision, count, examples, definition } = proposal;
-  const remove = () => page.change(`Took ${lu} out of ${draft.name}`, "move", { id });
+  const remove = () => page.change(`Took ${lu} out of ${draft.name}`, "remove", { id, draft: draft.id });
+  const accept = () => page.change(`Accepted ${lu} in ${draft.name}`, "proposal", { id, frame: draft.name });
+  const here = decision === "accept" && frame === draft.name;
   const named = (element) => Object.assign(element, { ariaLabel: `${element.textContent} ${lu}` });
   return h(
     "li",
     h(
       "div",
-      sign(decision),
+      sign(decision, file.caveats.get(id)),
       acts(h("button.link", lu), () => page.open("proposals", id)),
-      h("span.quiet", counted(count, "use"), frame && `, placed in ${frame}`),
+      h("span.quiet", counted(count, "use"), ", ", standing(file.proposals.get(id), draft)),
+      !here && named(button("Accept", "", accept, "plain")),
       named(button("Move", "", () => move(proposal, page), "plain")),
       named(button("Remove", "", remove, "plain")),
     ),
@@ -102,11 +123,22 @@ function member(proposal, draft, page) {
   );
 }
 
+/** What has been decided on a word, and in which frame if not in this draft. */
+function standing({ decision, frame, disputed }, draft) {
+  const state = disputed ? "disputed" : DECISIONS[decision].toLowerCase();
+  return frame && frame !== draft.name && decision !== "reject" ? `${state} in ${frame}` : state;
+}
+
 async function addMember(draft, page) {
   const choices = [...file.proposals.values()]
     .filter(({ id }) => file.draftOf.get(id) !== draft)
-    .sort((a, b) => Boolean(a.frame) - Boolean(b.frame))
-    .map(({ id, lu, frame }) => ({ id, name: lu, note: frame ?? file.draftOf.get(id)?.name ?? "anomalous" }));
+    .sort((a, b) => Boolean(a.decision) - Boolean(b.decision) || Boolean(a.frame) - Boolean(b.frame))
+    .map(({ id, lu, frame, decision }) => ({
+      id,
+      name: lu,
+      hint: decision && DECISIONS[decision].toLowerCase(),
+      note: frame ?? file.draftOf.get(id)?.name ?? "anomalous",
+    }));
   const choice = await pick(`Add a member to ${draft.name}`, "A proposed word", (typed) => matching(choices, typed));
   if (choice) await page.change(`Moved ${choice.name} to ${draft.name}`, "move", { id: choice.id, draft: draft.id });
 }

@@ -27,13 +27,13 @@ export class List {
     return this.ids[Math.max(0, Math.min(index, this.ids.length - 1))];
   }
 
-  select(id) {
+  select(id, reveal = true) {
     this.selected = id;
     const { element, rowHeight } = this;
     this.rows.style.height = `${this.ids.length * rowHeight}px`;
     const top = this.ids.indexOf(id) * rowHeight;
     const lowest = top + 3 * rowHeight - element.clientHeight;
-    element.scrollTop = Math.min(Math.max(element.scrollTop, lowest), top - rowHeight);
+    if (reveal) element.scrollTop = Math.min(Math.max(element.scrollTop, lowest), top - rowHeight);
     this.draw();
   }
 

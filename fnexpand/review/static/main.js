@@ -1,17 +1,21 @@
 // The page: which view and record it shows, and what keys and clicks do.
 
+import { locate, located } from "./address.js";
 import * as drafts from "./drafts.js";
 import { List } from "./list.js";
 import { $, acts, button, counted, fold, h, number } from "./parts.js";
 import * as proposals from "./proposals.js";
-import { loadFrames, refresh, save } from "./session.js";
+import { forgetUndos, report, saveEdit, undoEdit } from "./saving.js";
+import { loadFrames, refresh } from "./session.js";
 
 const POLL_MS = 3000;
+const DOUBLE_CLICK_MS = 250;
 const MOVES = { j: 1, k: -1, ArrowDown: 1, ArrowUp: -1, PageDown: 15, PageUp: -15, End: Infinity, Home: -Infinity };
 
 const views = { proposals, drafts };
 const filters = $("#filters");
-const undos = JSON.parse(sessionStorage.undos ?? "[]");
+const chosenFilters = () => Object.fromEntries(new FormData(filters));
+const NO_FILTERS = (filters.reset(), chosenFilters());
 const lastSeen = {};
 let view = proposals;
 
@@ -29,20 +33,26 @@ function run(step) {
     } catch (error) {
       failures += 1;
       $("#problem").textContent = error.message;
+      if (error.status === 403) forgetUndos(); // Another server has taken the port.
     }
   });
   return queue;
 }
 
-/** List what the filters let through, and also `kept`: a row stays when it is decided on. */
-function filter(kept) {
-  const wanted = Object.fromEntries(new FormData(filters));
-  wanted.search = fold(wanted.search);
-  const shown = (record) => ["any", record.decision].includes(wanted.decision) && view.matches(record, wanted);
-  list.ids = [...view.records().values()].filter((record) => record.id === kept || shown(record)).map(({ id }) => id);
+/** List what the filters let through, the best matches first, and also `kept`: a row stays when it is decided on. */
+function filter(kept = []) {
+  const wanted = chosenFilters();
+  const [search, staying] = [fold(wanted.search), new Set(kept)];
+  list.ids = [...view.records().values()]
+    .filter((record) => staying.has(record.id) || (["any", record.decision].includes(wanted.decision) && view.matches(record, wanted)))
+    .map((record) => ({ id: record.id, rank: search ? view.rank(record, search) : 0 }))
+    .filter(({ id, rank }) => rank >= 0 || staying.has(id))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ id }) => id);
 }
 
-async function show(id = list.selected) {
+/** `how` is as for `locate`. With "still", the list stays where it has been scrolled to. */
+async function show(id = list.selected, how = "") {
   if (!list.ids.includes(id)) id = list.ids[0];
   const { body, actions } = id === undefined ? nothing() : await view.detail(id, page);
   if (id !== list.selected) {
@@ -50,12 +60,13 @@ async function show(id = list.selected) {
     $("#detail").scrollTop = 0;
     scrollTo({ top: Math.min(scrollY, $("#detail").offsetTop) });
   }
-  $("#detail").replaceChildren(...body);
+  $("#detail").replaceChildren(...body.filter(Boolean));
   $("#actions").replaceChildren(...actions.filter(Boolean));
-  list.select(id);
+  list.select(id, how !== "still");
   summarise();
-  lastSeen[view.name] = id;
-  history.replaceState(null, "", `#${new URLSearchParams({ [view.name]: id ?? "" })}`);
+  const set = Object.entries(chosenFilters()).filter(([name, value]) => value !== NO_FILTERS[name]);
+  lastSeen[view.name] = { view: view.name, id, filters: Object.fromEntries(set) };
+  locate(lastSeen[view.name], how);
   if (document.activeElement === document.body) list.element.focus({ preventScroll: true });
 }
 
@@ -81,92 +92,103 @@ function summarise() {
     $(`#show-${each.name} span`).textContent = number(each.records().size);
     $(`#show-${each.name}`).ariaCurrent = each === view ? "page" : null;
   }
-  $("#undo").disabled = !undos.length;
 }
 
-function report(message) {
-  sessionStorage.undos = JSON.stringify(undos);
-  $("#saved").textContent = message;
-  $("#problem").textContent = "";
+async function go({ view: name, id, filters: set }, how) {
+  view = name === "drafts" ? drafts : proposals;
+  for (const key in NO_FILTERS) {
+    const field = filters.elements[key];
+    field.value = set?.[key] ?? NO_FILTERS[key];
+    if (field.selectedIndex < 0) field.value = NO_FILTERS[key];
+  }
+  document.body.dataset.view = view.name;
+  list.element.ariaLabel = `The ${view.noun}s`;
+  filter([id]);
+  await show(list.ids.includes(id) ? id : (list.ids.find((id) => !view.records().get(id).decision) ?? null), how);
 }
 
 const page = {
-  async open(name, id = lastSeen[name]) {
-    if (views[name] !== view) filters.reset();
-    view = views[name];
-    document.body.dataset.view = name;
-    list.element.ariaLabel = `The ${view.noun}s`;
-    filter(id);
-    await show(list.ids.includes(id) ? id : list.ids.find((id) => !view.records().get(id).decision));
-  },
+  open: (name, id = lastSeen[name]?.id) => go({ ...lastSeen[name], view: name, id }, "jump"),
+
+  listed: () => list.ids.map((id) => view.records().get(id)),
 
   /** Save an edit, and only then show it, with the record `next`. */
   async change(message, action, fields, next = list.selected) {
-    $("#saved").textContent = "Saving…";
-    const { revision } = await save(action, fields).catch((error) => {
-      $("#saved").textContent = "Not saved";
-      throw error;
-    });
-    undos.push({ revision, message, view: view.name, id: list.selected });
-    if (action === "create") filter(next);
+    const reply = await saveEdit(action, fields, { message, view: view.name, id: list.selected });
+    if (action === "create") filter(list.ids);
     list.ids = list.ids.filter((id) => view.records().has(id));
-    await show(next).finally(() => report(message));
+    await show(next, "step").finally(() => report({ message, notice: reply.notice }));
+    return reply;
   },
 
   decide: (message, action, fields) => page.change(message, action, fields, list.beside(1)),
 };
 
 async function undo() {
-  const last = undos.pop();
-  sessionStorage.undos = JSON.stringify(undos);
-  summarise();
-  await save("undo", { revision: last.revision });
-  await page.open(last.view, last.id);
-  report(`Undone: ${last.message}`);
+  const { view: name, id, message, notice } = await undoEdit();
+  await go({ ...lastSeen[name], view: name, id }, "step");
+  report({ message: `Undone: ${message}`, notice });
 }
 
 function press(key) {
-  if (key in MOVES) return show(list.beside(MOVES[key]));
+  if (key in MOVES) return show(list.beside(MOVES[key]), "step");
   if (key === "d") return page.open(view === drafts ? "proposals" : "drafts");
   if (key === "n") return drafts.create(page);
-  return $(`[aria-keyshortcuts="${CSS.escape(key)}"]:enabled`)?.action();
+  const buttons = document.querySelectorAll(`[aria-keyshortcuts="${CSS.escape(key)}"]:enabled`);
+  return [...buttons].find((button) => !button.closest("#tools") || view === proposals)?.action();
 }
 
 let asking = false; // from the key that opens a dialog until the dialog has the keyboard
 addEventListener("keydown", (event) => {
   const { target } = event;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
-  if (target.closest("dialog")) return void (asking = false);
+  if ($("dialog[open]") || target.closest("dialog")) return void (asking = false);
   if (event.ctrlKey || event.metaKey || event.altKey) return;
-  if (target.matches("input") && ["Enter", "ArrowDown", "Escape"].includes(key)) {
+  if (target.matches("input, select") && (key === "Escape" || (target.matches("input") && ["Enter", "ArrowDown"].includes(key)))) {
     event.preventDefault();
     return list.element.focus();
   }
-  const scrollsDetail = key.length > 1 && target.closest("#detail");
-  if (target.matches("input, select") || scrollsDetail || !(key in MOVES || /^[\w/?]$/.test(key))) return;
+  // The arrows belong to a menu or to the record, if that has the focus. Letters stay commands.
+  const ownArrows = key.length > 1 && target.closest("#detail, select");
+  if (target.matches("input") || ownArrows || !(key in MOVES || /^[\w/?]$/.test(key))) return;
   event.preventDefault();
   if (key === "/") return filters.elements.search.select();
+  if (target.matches("select")) list.element.focus();
   // A held key only moves, and what is typed ahead of a dialog is not taken for commands.
   if (asking || (event.repeat && !(key in MOVES))) return;
-  asking = /^[efmn]$/.test(key);
+  asking = /^[befmnvw]$/.test(key);
   const done = run(() => press(key));
   if (asking) done.then(() => (asking = false));
 });
 
-addEventListener("click", ({ target, detail }) => {
+let clickedAt = -Infinity;
+addEventListener("click", ({ target, detail, timeStamp }) => {
   const action = target.closest("button")?.action;
   const row = target.closest(".row");
   // The second half of a double click would land on the next record.
-  if (action && detail < 2) run(action);
-  if (row) run(() => show(row.dataset.id));
+  const doubled = detail > 1 && timeStamp - clickedAt < DOUBLE_CLICK_MS;
+  clickedAt = timeStamp;
+  if (action && !doubled) run(action);
+  if (row) run(() => show(row.dataset.id, "jump"));
+});
+
+addEventListener("popstate", () => {
+  const place = located();
+  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+  run(() => go(place));
 });
 
 filters.addEventListener("submit", (event) => event.preventDefault());
-filters.addEventListener("input", () => run(() => (filter(), show(list.ids[0]))));
-// A letter would pick another option, so a menu chosen with the pointer hands the keys back.
-filters.addEventListener("change", ({ target }) => target.matches("select:hover") && list.element.focus());
+filters.addEventListener("input", () => run(() => (filter(), show(list.ids[0], "step"))));
+// A menu that is worked with the pointer hands the arrows back too.
+let pointing = false;
+filters.addEventListener("pointerdown", () => (pointing = true));
+filters.addEventListener("keydown", () => (pointing = false));
+filters.addEventListener("change", ({ target }) => pointing && target.matches("select") && list.element.focus());
 acts($("#undo"), undo);
 acts($("#show-keys"), () => $("#keys").showModal());
+acts($("#add-word"), () => proposals.add(page));
+acts($("#accept-many"), () => proposals.acceptMany(page));
 for (const name in views) acts($(`#show-${name}`), () => page.open(name));
 
 let cutOff = false;
@@ -177,8 +199,8 @@ async function catchUp() {
   cutOff = false;
   if (wasCutOff) $("#problem").textContent = "";
   if (!changed) return;
-  filter(list.selected);
-  await show();
+  filter(list.ids);
+  await show(list.selected, "still");
 }
 
 async function poll() {
@@ -188,6 +210,5 @@ async function poll() {
 
 run(async () => {
   await Promise.all([loadFrames(), refresh()]);
-  const [name, id] = [...new URLSearchParams(location.hash.slice(1))][0] ?? [];
-  await page.open(name === "drafts" ? name : "proposals", id);
+  await go(located());
 }).then(poll);

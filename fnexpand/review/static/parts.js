@@ -29,18 +29,34 @@ export const number = (value) => value.toLocaleString("en");
 export const counted = (value, noun) => `${number(value)} ${noun}${value === 1 ? "" : "s"}`;
 export const section = (title, ...children) => h("section", h("h3.heading", title), ...children);
 
-/** A name as it is searched: in any letter case, and with spaces for underscores. */
-export const fold = (text) => text.normalize().toLowerCase().replaceAll("_", " ").trim();
+/** A name as it is searched: in any letter case, without accents, and with spaces for underscores. */
+export const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("_", " ").trim();
+
+/** How well a word or an LU's name meets a folded search: 0 in full, 1 at its start, 2 inside, or else -1. */
+export function closeness(name, search) {
+  const whole = fold(name);
+  return [[whole, whole.replace(/\.\w+$/, "")].includes(search), whole.startsWith(search), whole.includes(search)].indexOf(true);
+}
 
 /** A frame's name, which may break after an underscore. */
 export const breakable = (name) => name.split(/(?<=_)/).flatMap((part) => [part, h("wbr")]);
 
 export const DECISIONS = { "": "Undecided", accept: "Accepted", reject: "Rejected" };
 
-export const sign = (decision) => h(`span.sign.${decision}`, { role: "img", "aria-label": DECISIONS[decision] });
+export function sign(decision, caveat) {
+  const label = [DECISIONS[decision], caveat].filter(Boolean).join(". ");
+  return h(`span.sign.${caveat ? "caveat" : decision}`, { role: "img", "aria-label": label, title: label });
+}
 
 export function title(name, decision, ...others) {
   return h("div.title", h("h2", breakable(name)), h(`span.badge.${decision}`, DECISIONS[decision]), others);
+}
+
+/** Who decided on a record and when, as an item of its facts. */
+export function credit({ decided_by, decided_at }) {
+  const day = decided_at && new Date(decided_at);
+  const when = day && (isNaN(day) ? decided_at : day.toLocaleDateString(undefined, { dateStyle: "medium" }));
+  return (decided_by || when) && h("li", "decided", decided_by && ` by ${decided_by}`, when && ` on ${when}`);
 }
 
 /** An example with its target marked. Offsets count code points, which JavaScript's strings don't. */
@@ -49,20 +65,4 @@ export function sentence({ text, offsets }) {
   const cuts = [0, ...offsets.flat().sort((a, b) => a - b)];
   const stretches = cuts.map((cut, i) => characters.slice(cut, cuts[i + 1]).join(""));
   return h("p.sentence", stretches.map((stretch, i) => (i % 2 ? h("mark", stretch) : stretch)));
-}
-
-/** A frame that one key takes. The first five have the keys 1 to 5. */
-export function frameOption({ name, definition, probability, chosen }, index, action) {
-  const key = index < 5 ? String(index + 1) : "";
-  const bar = h("span.bar");
-  bar.style.setProperty("--share", `${100 * probability}%`);
-  const option = h(
-    "button.frame",
-    { "aria-pressed": chosen, title: definition },
-    key ? kbd(key) : h("span"),
-    h("strong", breakable(name)),
-    probability !== undefined && [bar, h("span.number", probability.toFixed(2))],
-    h("span.gloss.quiet", definition),
-  );
-  return h("li", acts(option, action, key));
 }

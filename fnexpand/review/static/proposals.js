@@ -1,34 +1,61 @@
 // The view of proposed LUs.
 
+import { acceptConfident } from "./bulk.js";
 import { draftChoice, edit, matching, pick, pickFrame } from "./dialogs.js";
-import { acts, breakable, button, counted, fold, frameOption, h, number } from "./parts.js";
-import { section, sentence, sign, title } from "./parts.js";
-import { file, frames, request } from "./session.js";
+import { opinions } from "./opinions.js";
+import { acts, button, closeness, counted, credit, fold, h, number, section, sentence, sign, title } from "./parts.js";
+import { frameLink, frameOption, read } from "./reading.js";
+import { file, request } from "./session.js";
 
 export const name = "proposals";
 export const noun = "proposal";
 export const columns = ["Word and frame", "Uses", "Conf."];
 export const records = () => file.proposals;
 
-export function matches(proposal, { search, status, pos }) {
-  const frame = proposal.frame ?? file.draftOf.get(proposal.id)?.name ?? "";
-  const confident = proposal.status === "assigned" && proposal.confidence >= 0.9;
-  return (
-    (!status || (status === "confident" ? confident : proposal.status === status)) &&
-    proposal.lu.endsWith(pos) &&
-    (!search || fold(`${proposal.lu} ${frame}`).includes(search))
-  );
+const NO_DEFINITION = document.querySelector("meta[name=no-definition]").content;
+
+const STATUSES = {
+  assigned: ({ status }) => status === "assigned",
+  confident: ({ status, confidence }) => status === "assigned" && confidence >= 0.9,
+  anomalous: ({ status }) => status === "anomalous",
+  disputed: ({ disputed }) => disputed,
+  dissent: ({ dissent }) => dissent,
+  caveat: ({ id }) => file.caveats.has(id),
+};
+
+export const matches = (proposal, { status, pos }) => (!status || STATUSES[status](proposal)) && proposal.lu.endsWith(pos);
+
+/** A draft that nobody has looked at is only the clustering's guess, so it is not the word's place. */
+function placeOf({ id, frame }) {
+  const draft = file.draftOf.get(id);
+  return frame ?? (draft && draft.decision !== "reject" && (draft.edited || draft.decision) ? draft.name : null);
 }
 
-export function cells({ id, lu, frame, decision, count, confidence }) {
-  const draft = file.draftOf.get(id);
-  const place = frame ?? (draft?.decision === "accept" ? draft.name : null);
+/** By its name, and else by the frame that its row shows. */
+export function rank(proposal, search) {
+  const byName = closeness(proposal.lu, search);
+  return byName < 0 && fold(`${proposal.lu} ${placeOf(proposal) ?? ""}`).includes(search) ? 3 : byName;
+}
+
+export function cells(proposal) {
+  const { id, lu, decision, count, confidence, disputed } = proposal;
+  const place = !disputed && placeOf(proposal);
+  const lack = disputed ? "disputed" : count ? "anomalous" : "no frame";
   return [
-    sign(decision),
-    h("span.words", h("strong", lu), " ", place ? h("span.quiet", place) : h("span.anomalous", "anomalous")),
+    sign(decision, file.caveats.get(id)),
+    h("span.words", h("strong", lu), " ", place ? h("span.quiet", place) : h("span.anomalous", lack)),
     h("span.number", number(count)),
     h("span.number.quiet", confidence.toFixed(2)),
   ];
+}
+
+export const acceptMany = (page) => acceptConfident(page, page.listed());
+
+export function add(page) {
+  return edit("Add a word, as snarf.v", { name: "", definition: "", example: "" }, async ({ name: lu, ...others }) => {
+    const { proposals } = await page.change(`Added ${lu}`, "add", { lu, ...others });
+    await page.open(name, proposals[0].id);
+  });
 }
 
 /** Ask which draft a proposal belongs in, and move it there. */
@@ -50,12 +77,14 @@ export async function detail(id, page) {
   const proposal = await request(`proposal?id=${encodeURIComponent(id)}`);
   const { lu, decision, definition, candidates } = proposal;
   const draft = file.draftOf.get(id);
-  // A draft that nobody has looked at is only the clustering's guess, so it is not the default.
-  const inDraft = !proposal.frame && draft && draft.decision !== "reject" && (draft.edited || draft.decision);
-  const frame = inDraft ? draft.name : (proposal.frame ?? candidates[0]?.frame);
+  const frame = placeOf(proposal) ?? candidates[0]?.frame;
 
   const decide = (message, fields) => page.decide(message, "proposal", { id, ...fields });
-  const accept = (name) => decide(`Accepted ${lu} in ${name}`, { frame: name });
+  // A suggested definition comes along only where it replaces none.
+  const accept = (frame, suggested) =>
+    decide(`Accepted ${lu} in ${frame}`, { frame, ...(suggested && definition === NO_DEFINITION && { definition: suggested }) });
+  const reject = () => decide(`Rejected ${lu}`, { decision: "reject" });
+  const define = (definition) => page.change(`Edited ${lu}`, "proposal", { id, definition });
   const search = async () => {
     const drafts = [...file.drafts.values()].filter((draft) => draft.decision === "accept").map(draftChoice);
     const choice = await pickFrame(`Accept ${lu} in another frame`, ({ lexical }) => lexical, drafts);
@@ -66,12 +95,10 @@ export async function detail(id, page) {
       page.change(`Edited ${name ?? lu}`, "proposal", { id, ...others, ...(name && { lu: name }) }),
     );
   const clear = () => page.change(`Cleared the decision on ${lu}`, "proposal", { id, decision: "" });
-  const option = ({ frame: name, probability }, index) => {
-    const { definition } = frames.get(name) ?? (name === draft?.name ? draft : { definition: "" });
-    const shown = { name, definition, probability, chosen: name === frame };
-    return frameOption(shown, index, () => accept(name));
-  };
   const own = frame && !candidates.some((candidate) => candidate.frame === frame);
+  const offered = [...(own ? [frame] : []), ...candidates.map(({ frame }) => frame)];
+  const option = ({ frame: name, probability }, index) =>
+    frameOption({ name, probability, chosen: name === frame }, index, { label: "Accept in", action: accept }, offered);
 
   return {
     body: [
@@ -80,36 +107,42 @@ export async function detail(id, page) {
         title(lu, decision, button("Edit", "e", rewrite, "plain")),
         h("p.definition", definition),
         facts(proposal, draft, page),
+        file.caveats.has(id) && h("p.warning", file.caveats.get(id)),
+        opinions(proposal, { accept, reject, define, draft: () => move(proposal, page) }),
       ),
       section("Sentences", examples(proposal)),
       h(
         "div.beside",
         own && section("Chosen frame", h("ol", option({ frame }, Infinity))),
-        section("Candidate frames", h("ol", candidates.map(option))),
+        section("Candidate frames", candidates.length ? h("ol", candidates.map(option)) : h("p.quiet", "The scorer has not seen this word.")),
+        frame && button("Read", "v", () => read(frame, offered), "plain"),
         button("Search all frames", "f", search, "plain"),
       ),
       section("Nearest lexical units in FrameNet", neighbours(proposal)),
     ],
     actions: [
       button(frame ? `Accept in ${frame}` : "Accept in…", "a", frame ? () => accept(frame) : search, "primary"),
-      button("Reject", "r", () => decide(`Rejected ${lu}`, { decision: "reject" })),
+      button("Reject", "r", reject),
       button("Move to draft", "m", () => move(proposal, page)),
       decision && button("Clear", "c", clear),
     ],
   };
 }
 
-function facts({ status, frame, decision, count, confidence, anomaly_score }, draft, page) {
+function facts(proposal, draft, page) {
+  const { status, count, confidence, anomaly_score, candidates } = proposal;
   const link = draft && acts(h("button.link", draft.name), () => page.open("drafts", draft.id));
-  const waits = !frame && decision === "accept" && draft?.decision !== "accept";
-  return h(
-    "ul.facts.quiet",
+  const scores = [
     status === "anomalous" && h("li.anomalous", "anomalous: no frame seems to fit"),
     h("li", counted(count, "use")),
     h("li", `confidence ${confidence.toFixed(2)}`),
     h("li", `anomaly score ${anomaly_score.toFixed(2)}`),
+  ];
+  return h(
+    "ul.facts.quiet",
+    count || candidates.length ? scores : h("li", "added by hand"),
     draft && h("li", "in the draft frame ", link),
-    waits && h("li.anomalous", draft ? "exported once that draft is accepted" : "needs a frame to be exported"),
+    credit(proposal),
   );
 }
 
@@ -123,6 +156,6 @@ function examples({ examples }) {
 function neighbours({ neighbours }) {
   if (!neighbours.length) return h("p.quiet", "The file lists none.");
   const row = ({ lu, frame, similarity }) =>
-    h("li", h("span", lu), h("span.quiet", breakable(frame)), h("span.number.quiet", similarity.toFixed(2)));
+    h("li", h("span", lu), h("span", frameLink(frame)), h("span.number.quiet", similarity.toFixed(2)));
   return h("ul.neighbours", neighbours.map(row));
 }

@@ -2,7 +2,18 @@
 
 const token = document.querySelector("meta[name=token]").content;
 
-export const file = { revision: "", proposals: new Map(), drafts: new Map(), draftOf: new Map() };
+let placed = new Map();
+
+export const file = {
+  revision: "",
+  proposals: new Map(),
+  drafts: new Map(),
+  draftOf: new Map(),
+  /** By ID, why an accepted word or draft is not exported as it stands. */
+  caveats: new Map(),
+  /** A draft's members, and the other words that have it as their frame. */
+  wordsOf: ({ name, members }) => [...new Set([...members.map((id) => file.proposals.get(id)), ...(placed.get(name) ?? [])])],
+};
 
 /** FrameNet's frames by name. */
 export const frames = new Map();
@@ -14,13 +25,16 @@ export async function request(path, body) {
     throw new Error("The server has stopped. Run fnexpand review again to go on.");
   });
   const reply = await response.json();
-  if (!response.ok) throw new Error(reply.error);
+  if (!response.ok) throw Object.assign(new Error(reply.error), { status: response.status });
   return reply;
 }
 
-function take({ revision, proposals, drafts }) {
+function take({ revision, proposals, removed = [], drafts, caveats }) {
   file.revision = revision;
+  file.caveats = new Map(Object.entries(caveats));
+  for (const id of removed) file.proposals.delete(id);
   for (const proposal of proposals) file.proposals.set(proposal.id, proposal);
+  placed = Map.groupBy(file.proposals.values(), ({ frame }) => frame);
   if (!drafts) return;
   file.drafts = new Map(drafts.map((draft) => [draft.id, draft]));
   file.draftOf = new Map(drafts.flatMap((draft) => draft.members.map((id) => [id, draft])));
