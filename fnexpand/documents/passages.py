@@ -21,7 +21,8 @@ _FULL_LINE = 0.8
 
 BREAK = r"(?:\r\n|\r(?!\n)|[\n\f\x85\u2028\u2029])"
 _BLANK_LINE = re.compile(rf"{BREAK}[ \t\xa0]*{BREAK}\s*")
-_LINE_END = re.compile(rf"{BREAK}\s*")
+_DIVIDED_WORD = re.compile(r"\w[-¬\xad]\s+[a-z]")
+_LINE_END = re.compile(rf"{BREAK}[\s\xad]*")
 # Four small letters before the stop rule out most abbreviations.
 _SENTENCE_END = re.compile(r"(?<=[a-z]{4})[.!?][\"'”’)]*\s+(?=[\"'“‘(]?[A-Z])")
 SPACE = re.compile(r"\s+")
@@ -77,8 +78,10 @@ def _paragraphs(chunks: Iterable[str]) -> Iterator[str]:
 
 def _end_of_paragraph(text: str, start: int) -> int:
     limit = start + LONGEST_PASSAGE
-    if blank := _BLANK_LINE.search(text, start, limit):
-        return blank.end()
+    for blank in _BLANK_LINE.finditer(text, start, limit):
+        # A word that is divided at the foot of a page goes on after the gap.
+        if not _DIVIDED_WORD.match(text, max(start, blank.start() - 2), limit):
+            return blank.end()
     if len(text) <= limit:
         return len(text)
     for boundary in (_SENTENCE_END, _LINE_END, SPACE):
@@ -105,6 +108,8 @@ def _unwrapped_lines(paragraph: str) -> Iterator[str]:
 
 
 def _is_wrapped(line: str, following: str, width: int) -> bool:
+    if line.endswith(("-", "¬", "\xad")) and following[:1].islower():
+        return True
     if len(line) > WIDEST_WRAP:
         return False
     if following[:1].islower() and not line.endswith((".", "!", "?")):

@@ -1,99 +1,94 @@
 """Giving a passage the plain form that a parser expects, and finding the way back."""
 
 import re
-import unicodedata
-from collections.abc import Container, Iterable
-from typing import Protocol
+from collections.abc import Iterable, Iterator, Sequence
 
-from fnexpand.documents.passages import BREAK, SPACE, WIDEST_WRAP
+from fnexpand.documents import markup, typesetting
+from fnexpand.documents.edits import Edit, Vocabulary
 from fnexpand.records import Offsets
 
 #: A longer run without a space is no word, and takes spaCy's tokenizer quadratic time.
 LONGEST_WORD = 500
-_PLAIN_MARKS = str.maketrans("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--")
-_AFTER_HYPHEN = re.compile(r"-\s+(\w+)\s")
-_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
-_UNTIDY = re.compile(
-    rf"""(?P<blob>(?<!\S)\S{{{LONGEST_WORD + 1},}})
-    | (?P<hyphen>(?<=\w)-(?=[ \t]*{BREAK}[ \t]*\w))
-    | (?P<joint>(?<=\w-)[ \t]*{BREAK}[ \t]*(?=\w)|\xad\s*|[\u200b\u2060\ufeff]+)
-    | (?P<citation>(?<=[a-z]{{3}})\[[1-9][\d,–-]{{0,30}}\](?![\w\[(=]|\.\w))
-    | (?P<gap>[\s\x00-\x1f\x7f]{{2,}}|[^\S ]|[\x00-\x1f\x7f]|\A[ ]|[ ]\Z)
-    | (?P<letter>\w[\u0300-\u036f]+|[\ufb00-\ufb06])""",
-    re.VERBOSE,
-)
-
-
-class Vocabulary(Protocol):
-    """What tidying must know of the language."""
-
-    @property
-    def conjunctions(self) -> Container[str]:
-        """The words that follow a suspended hyphen, as in "pre- and post-war"."""
-
-    def is_word(self, form: str) -> bool: ...
+_PLAIN_MARKS = dict(zip("\u2018\u2019\u02bc\u201c\u201d\u2010\u2011", "'''\"\"--", strict=True))
+_MARK = re.compile(f"[{''.join(_PLAIN_MARKS)}]")
+_BLOB = re.compile(rf"(?<!\S)\S{{{LONGEST_WORD + 1},}}")
+_GAP = re.compile(r"[\s\x00-\x1f\x7f]{2,}|[^\S ]|[\x00-\x1f\x7f]|\A | \Z")
+_WORD = re.compile(r"\S+")
+_SPACE = re.compile(r"\s[\s\xad]*")
 
 
 class PlainText:
-    """A passage on one line, with single spaces, straight quotes and composed accents."""
+    """A passage on one line, with whole words, single spaces, straight quotes and no markup."""
 
     def __init__(self, written: str, vocabulary: Vocabulary) -> None:
-        self._written = written
+        self._written = self.text = written
         # For each character of the plain text, the stretch of the written one that it stands for.
-        self._starts: list[int] = []
-        self._ends: list[int] = []
-        straight = _COLOUR.sub(lambda code: " " * len(code[0]), written.translate(_PLAIN_MARKS))
-        pieces, at = [], 0
-        for match in _UNTIDY.finditer(straight):
-            start, end = match.span()
-            plain = _plain(match, vocabulary)
-            pieces += [straight[at:start], plain]
-            self._starts += [*range(at, start), *[start] * len(plain)]
-            self._ends += [*range(at + 1, start + 1), *[end] * len(plain)]
-            at = end
-        self._starts += range(at, len(written))
-        self._ends += range(at + 1, len(written) + 1)
-        self.text = "".join(pieces) + straight[at:]
+        self._starts: Sequence[int] = range(len(written))
+        self._ends: Sequence[int] = range(1, len(written) + 1)
+        for step in _STEPS:
+            if edits := list(step(self.text, vocabulary)):
+                self._apply(edits)
 
     def locate(self, offsets: Iterable[Iterable[int]]) -> Offsets:
-        """The same words in the written text. A part that runs over a line's end becomes two."""
-        parts = []
+        """The same words in the written text. A line's end or markup makes two parts of one."""
+        parts: list[tuple[int, int]] = []
         for first, last in offsets:
-            start, end = self._starts[first], self._ends[last - 1]
-            for gap in SPACE.finditer(self._written, start, end):
-                if gap[0] != " ":
-                    parts.append((start, gap.start()))
-                    start = gap.end()
-            parts.append((start, end))
+            before = len(parts)
+            for word in _WORD.finditer(self.text, first, last):
+                start, end = self._starts[word.start()], self._ends[word.end() - 1]
+                if len(parts) > before and self._written[parts[-1][1] : start] in (" ", ""):
+                    start = parts.pop()[0]
+                for gap in _SPACE.finditer(self._written, start, end):
+                    if gap[0] != " ":
+                        parts.append((start, gap.start()))
+                        start = gap.end()
+                parts.append((start, end))
         return tuple(parts)
 
-
-def _plain(match: re.Match[str], vocabulary: Vocabulary) -> str:
-    text, start = match.string, match.start()
-    if match.lastgroup == "letter":
-        return unicodedata.normalize("NFKC", match[0])
-    if match.lastgroup == "blob":
-        return "…"
-    if match.lastgroup == "hyphen":
-        return "" if _divides_a_word(text, start, vocabulary) else "-"
-    if match.lastgroup == "citation":
-        # After anything but a word it is rather an index, as in `argv[1]`.
-        return "" if vocabulary.is_word(_word_before(text, start)) else match[0]
-    if match.lastgroup == "joint":
-        after = _AFTER_HYPHEN.match(text, max(0, start - 1))
-        suspended = after and after[1] in vocabulary.conjunctions
-        return " " if suspended and not _divides_a_word(text, start - 1, vocabulary) else ""
-    inside = start > 0 and match.end() < len(text)
-    return " " if inside else ""
+    def _apply(self, edits: Iterable[Edit]) -> None:
+        pieces, at = [], 0
+        starts: list[int] = []
+        ends: list[int] = []
+        for start, end, plain in edits:
+            pieces += [self.text[at:start], plain]
+            starts += self._starts[at:start]
+            ends += self._ends[at:start]
+            if plain:
+                starts += [self._starts[start]] * len(plain)
+                ends += [self._ends[end - 1]] * len(plain)
+            at = end
+        self.text = "".join(pieces) + self.text[at:]
+        self._starts, self._ends = [*starts, *self._starts[at:]], [*ends, *self._ends[at:]]
 
 
-def _divides_a_word(text: str, hyphen: int, vocabulary: Vocabulary) -> bool:
-    """Whether a line's last hyphen is the typesetter's: "infor-mation", but not "fine-tuned"."""
-    head = _word_before(text, hyphen)
-    tail = re.findall(r"\w+|$", text[hyphen : hyphen + WIDEST_WRAP])[0]
-    return vocabulary.is_word(head + tail) and not vocabulary.is_word(f"{head}-{tail}")
+def _marks(text: str, _: Vocabulary) -> Iterator[Edit]:
+    return ((*mark.span(), _PLAIN_MARKS[mark[0]]) for mark in _MARK.finditer(text))
 
 
-def _word_before(text: str, end: int) -> str:
-    words: list[str] = re.findall(r"\w+", text[max(0, end - WIDEST_WRAP) : end])
-    return words[-1] if words else ""
+def _blobs(text: str, _: Vocabulary) -> Iterator[Edit]:
+    return ((*blob.span(), "…") for blob in _BLOB.finditer(text))
+
+
+def _gaps(text: str, _: Vocabulary) -> Iterator[Edit]:
+    for gap in _GAP.finditer(text):
+        yield *gap.span(), " " if gap.start() > 0 and gap.end() < len(text) else ""
+
+
+_STEPS = (
+    markup.colours,
+    markup.tags,
+    markup.entities,
+    markup.links,
+    _marks,
+    typesetting.letters,
+    typesetting.invisibles,
+    typesetting.soft_hyphens,
+    markup.notes,
+    markup.emphasis,
+    typesetting.hyphens,
+    typesetting.ligatures,
+    typesetting.apostrophes,
+    typesetting.dashes,
+    _blobs,
+    _gaps,
+)

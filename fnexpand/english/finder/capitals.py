@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from fnexpand.english.finder.dictionary import Dictionary
 from fnexpand.english.finder.neologisms import COMMON_NOUN, is_compound
 from fnexpand.english.finder.slots import Slot, opens
-from fnexpand.english.finder.usage import usage
 from fnexpand.english.finder.words import Word
+from fnexpand.english.usage import usage
 
 _SHORTEST_HEADLINE = 4
 _LONGEST_HEADLINE = 20
@@ -17,6 +17,7 @@ _MINOR_WORD = 4
 _MOSTLY, _NEARLY_ALWAYS = 1.0, 2.0
 #: A form of this frequency in lower case is a word, as "kimchi" is, whatever the tagger says.
 _EVERYDAY = 4
+_COMPANIES = frozenset({"inc", "inc.", "corp", "corp.", "co", "co.", "ltd", "ltd.", "plc"})
 _TITLES = frozenset({"mr", "mrs", "ms", "dr"})
 
 
@@ -38,6 +39,12 @@ def is_name(
         return not dictionary.has(lemma, pos) and (word.text.isupper() or _has_capital(word))
     if pos == "n" and dictionary.names_something(lemma):
         return True
+    if (
+        word.text.istitle()
+        and _in_headline(words, at)
+        and _is_ordinary(words, at, lemma, dictionary)
+    ):
+        return False
     alone = not (_tagged_name(before) or _tagged_name(after))
     if not dictionary.has(lemma, pos):
         return not (opening and alone and _is_new_word(words, at, pos, dictionary))
@@ -94,6 +101,24 @@ def is_name_in_lower_case(
         acts = word.tag == "NN" and word.dep in ("nsubj", "appos") and _is_strange(word, dictionary)
         suspect = tagged or acts or after.tag == "POS"
     return suspect and _lacks_capitals(words, at, dictionary)
+
+
+def _is_ordinary(words: Sequence[Word], at: int, lemma: str, dictionary: Dictionary) -> bool:
+    """Whether a word would have no capital outside a headline, so far as can be told."""
+    before, form, after = (word.text.lower() for word in words[at - 1 : at + 2])
+    used = usage(form)
+    if (used.capitals and usage(lemma).capitals) or after in _COMPANIES:
+        return False
+    pairs = (
+        dictionary.is_only_a_name(pair, "n") for pair in (f"{before} {form}", f"{form} {after}")
+    )
+    if any(pairs) or before.rstrip(".") in _TITLES:
+        return False
+    if dictionary.has_any(lemma):
+        return dictionary.is_common(lemma)
+    return used.frequency >= _EVERYDAY or (
+        lemma != form and is_compound(form, dictionary, shortest_tail=4)
+    )
 
 
 def _has_capital(word: Word) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from fnexpand.english.finder.usage import usage
 from fnexpand.english.lemmas import SHORT, regular_bases
 from fnexpand.english.spellings import unaccented
+from fnexpand.english.usage import usage
 from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.records import PARTS_OF_SPEECH
 
@@ -54,8 +54,7 @@ class Dictionary:
 
     def is_motion(self, verb: str) -> bool:
         """Whether the verb's commonest sense is in the same field as that of "go"."""
-        own, go = (self.wordnet.senses(f"{lemma}.v") for lemma in (verb, "go"))
-        return bool(own) and self.wordnet.fields[own[0].id] == self.wordnet.fields[go[0].id]
+        return _field(verb, self.wordnet) == _field("go", self.wordnet)
 
     def lemma(self, form: str, pos: str, *, inflected: bool = True) -> str | None:
         """The form's lemma if the dictionary has one. `inflected` is the tagger's opinion."""
@@ -96,3 +95,8 @@ def _frequencies(lemma: str, pos: str, wordnet: WordNet) -> tuple[int, int]:
     common = [sense.count for sense in senses if not sense.proper]
     proper = [sense.count for sense in senses if sense.proper]
     return sum(common) + bool(common), sum(proper) + bool(proper)
+
+
+@lru_cache(maxsize=10_000)
+def _field(verb: str, wordnet: WordNet) -> int | None:
+    return next((wordnet.fields[sense.id] for sense in wordnet.senses(f"{verb}.v")), None)

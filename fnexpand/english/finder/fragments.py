@@ -6,9 +6,9 @@ from functools import lru_cache
 from fnexpand.english.finder.dictionary import Dictionary
 from fnexpand.english.finder.neologisms import is_compound
 from fnexpand.english.finder.particles import ADVERBIAL
-from fnexpand.english.finder.usage import usage
 from fnexpand.english.finder.words import Word
 from fnexpand.english.stems import stems
+from fnexpand.english.usage import usage
 
 _APOSTROPHES = ("'", "’")
 #: A compound is literal if it is of the same kind as one of this many senses of its head.
@@ -79,7 +79,8 @@ def _is_fixed(form: str, following: str, dictionary: Dictionary) -> bool:
 @lru_cache(maxsize=10_000)
 def _is_opaque(modifier: str, form: str, dictionary: Dictionary) -> bool:
     """Whether WordNet has a compound that is no kind of its head, as "couch potato" is not."""
-    wordnet, head = dictionary.wordnet, dictionary.lemma(form, "n") or form
+    wordnet = dictionary.wordnet
+    head = (form.endswith("s") and dictionary.lemma(form, "n")) or form
     senses = wordnet.senses(f"{modifier} {head}.n") or wordnet.senses(f"{modifier} {form}.n")
     if not senses:
         return False

@@ -10,7 +10,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from fnexpand.english.finder.dictionary import Dictionary
 from fnexpand.english.finder.neologisms import is_compound
 from fnexpand.english.finder.particles import PARTICLES
-from fnexpand.english.finder.usage import usage
+from fnexpand.english.usage import usage
 from fnexpand.records import PARTS_OF_SPEECH
 
 _UNSPEAKABLE = re.compile(r"^[^aeiouy]+$|(.)\1\1|^(..)\2\2|^(h.)\3|[^aeiouy-]{6}")

@@ -147,8 +147,8 @@ class PredicateFinder:
             listed = particle in ADVERBIAL and dictionary.has(whole.lemma, "v")
             if (
                 not whole.listed
-                and dictionary.is_motion(verb.lemma)
                 and gives_direction(words, at, rest)
+                and dictionary.is_motion(verb.lemma)
             ):
                 continue
             if is_marked_particle(words, at, rest) or (

@@ -174,7 +174,7 @@ class WordReader:
     def _is_content(self, reading: Reading) -> bool:
         """Whether a word that the lexicon lacks is worth an entry."""
         lemma, pos, dictionary = reading.lemma, reading.pos, self.dictionary
-        if len(lemma) < 3 or like_num(lemma.partition("-")[0]):
+        if len(lemma) < 3 or any(map(like_num, lemma.split("-")[:1])):
             return False
         if lemma in _OLD_FUNCTION_WORDS:
             return False

@@ -15,6 +15,8 @@ from fnexpand.records import Offsets
 #: The part of speech given to each token of an address or of code.
 CODE = "CODE"
 
+#: The labels of Universal Dependencies that matter here, as spaCy's English pipelines call them.
+_UNIVERSAL = {"compound:prt": "prt", "obj": "dobj", "obl": "pobj", "root": "ROOT"}
 _HYPHENS = ("-", "‐", "‑")
 _MARKED_UP = re.compile(
     r"```[^`]{0,5000}```|`(?<!``)[^`'\n]{1,200}`(?!`)|</?[A-Za-z][^<>\n]{0,200}>|&#?\w{2,8};"
@@ -71,7 +73,9 @@ def words_of(doc: Doc) -> list[Word]:
         for at in range(bisect_right(starts, start) - 1, bisect_left(starts, end)):
             poses[at] = CODE
     places = range(len(doc))
-    heads, firsts = map(add, places, steps), [flag == 1 for flag in opens]
+    heads, firsts = list(map(add, places, steps)), [flag == 1 for flag in opens]
+    if not _UNIVERSAL.keys().isdisjoint(strings.values()):
+        deps, heads = _from_universal(poses, deps, heads)
     tokens = zip(texts, poses, tags, deps, heads, places, places, starts, firsts, strict=True)
     words, new_line = [EDGE], False
     for word in map(Word._make, tokens):
@@ -99,6 +103,17 @@ def locate(words: Sequence[Word], places: Sequence[int]) -> tuple[tuple[int, ...
         tokens += range(word.first, word.last + 1)
         offsets.append((offsets.pop()[0] if at - 1 in places else word.start, word.end))
     return tuple(tokens), tuple(offsets)
+
+
+def _from_universal(
+    poses: Sequence[str], deps: Sequence[str], heads: Sequence[int]
+) -> tuple[list[str], list[int]]:
+    """Universal Dependencies hang a preposition on its noun, and not on the verb."""
+    own_deps, own_heads = [_UNIVERSAL.get(dep, dep) for dep in deps], list(heads)
+    for at, dep in enumerate(deps):
+        if dep == "case" and poses[at] == "ADP":
+            own_deps[at], own_heads[at] = "prep", heads[heads[at]]
+    return own_deps, own_heads
 
 
 def _code(text: str) -> Iterator[tuple[int, int]]:

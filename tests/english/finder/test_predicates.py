@@ -76,6 +76,17 @@ def test_a_pipeline_without_fine_tags_is_enough(nlp, finder):
     assert names(finder, Doc(nlp.vocab, words=words, pos=pos)) == ["phish.v", "user.n"]
 
 
+def test_universal_dependencies_find_a_distant_particle(nlp, finder):
+    doc = Doc(
+        nlp.vocab,
+        words=["They", "phased", "the", "very", "old", "coins", "out"],
+        pos=["PRON", "VERB", "DET", "ADV", "ADJ", "NOUN", "ADP"],
+        heads=[1, 1, 5, 4, 5, 1, 1],
+        deps=["nsubj", "root", "det", "advmod", "amod", "obj", "compound:prt"],
+    )
+    assert names(finder, doc)[0] == "phase out.v"
+
+
 def test_entities_make_no_difference(nlp, finder):
     doc = nlp("The airline cancelled our flight.")
     doc.ents = [spacy.tokens.Span(doc, 1, 3, "TERM")]
