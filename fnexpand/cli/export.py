@@ -36,9 +36,9 @@ def export(
 ) -> None:
     """Write new LUs as FrameNet XML, from texts or from proposal files.
 
-    PATH is a text file, a folder of them, or - for standard input; or else a .jsonl or .csv file
-    from `fnexpand propose`, with the decisions made in it. Several of those are first joined, as by
-    `fnexpand merge`.
+    PATH is a text file, a folder of them, or - for standard input; or else a .jsonl, .csv or
+    .xlsx file from `fnexpand propose`, with the decisions made in it. Several of those are first
+    joined, as by `fnexpand merge`.
     """
     from fnexpand import writer
     from fnexpand.lexicon.lexicon import Lexicon

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     "--output",
     required=True,
     metavar="FILE",
-    help="The .jsonl or .csv file to write. It may be one of those that are merged.",
+    help="The .jsonl, .csv or .xlsx file to write. It may be one of those that are merged.",
 )
 @framenet_option
 @expansion_option

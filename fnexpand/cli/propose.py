@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     "--output",
     required=True,
     metavar="FILE",
-    help="A .jsonl or .csv file. One that exists is added to, and keeps its decisions and edits.",
+    help="A .jsonl, .csv or .xlsx file. One that exists is added to, and keeps its decisions.",
 )
 @proposal_options
 @click.option(

@@ -37,7 +37,7 @@ def review(
 ) -> None:
     """Accept, correct and reject proposals in the browser.
 
-    FILE is a .jsonl or .csv file from `fnexpand propose`. Each decision is saved to it at once.
+    FILE is a .jsonl, .csv or .xlsx file from `fnexpand propose`. Each decision is saved at once.
     """
     from fnexpand.lexicon.lexicon import Lexicon
     from fnexpand.review.server import create_app, listen

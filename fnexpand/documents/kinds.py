@@ -60,19 +60,19 @@ def binary_kind(source: Source) -> str | None:
     return kind or ("ole" if head.startswith(b"\xd0\xcf\x11\xe0") else None)
 
 
-def refusal(source: Source, kind: str, wanted: str) -> InputError:
-    """`wanted` is what should have been given, such as "running text"."""
+def refusal(source: Source, kind: str, wanted: str, otherwise: str) -> InputError:
+    """`wanted` is what should have been given, and `otherwise` the repair for a kind with none."""
     media = filetype.guess_mime(source.head) or ""
     other = f"{_MEDIA.get(media.partition('/')[0], 'a binary file')} (.{kind})", ""
     what, repair = _REFUSED.get(kind, other)
-    return InputError(f"{source.name} is {what}, not {wanted}. {repair or 'Give another file.'}")
+    return InputError(f"{source.name} is {what}, not {wanted}. {repair or otherwise}")
 
 
 def format_of(source: Source) -> str | None:
     """Its key in `FORMATS`, or None for plain text."""
     if kind := binary_kind(source):
         if f".{kind}" not in FORMATS:
-            raise refusal(source, kind, "a text that can be read")
+            raise refusal(source, kind, "a text that can be read", "Give a file of text.")
         return f".{kind}"
     if source.text_field and source.path == STANDARD_INPUT:
         return ".jsonl"

@@ -7,6 +7,8 @@ MAX_SENTENCE = 10_000
 MAX_DEFINITION = 10_000
 #: One line of a table or of JSON Lines, where a line may hold a whole document.
 MAX_LINE = 10_000_000
+#: How many rows down a table's header may lie, under a title and notes.
+HEADER_WITHIN = 50
 #: The bytes of a marked-up text, or of the XML in an Office file, which a parser holds whole.
 MAX_MARKUP = 100_000_000
 #: The bytes of a file that is held whole, such as a PDF with its pictures.

@@ -38,7 +38,7 @@ class Source:
 
     @property
     def suffix(self) -> str:
-        return Path(self.path.lower().removesuffix(".gz")).suffix
+        return suffix_of(self.path)
 
     @contextmanager
     def open(self) -> Iterator[IO[str]]:
@@ -103,6 +103,11 @@ class Source:
                 f"{self.name} is not {self.encoding.upper()} text. Save it in UTF-8, "
                 "or name its encoding, as in --encoding cp1252 or --encoding utf-16."
             ) from None
+
+
+def suffix_of(path: str | os.PathLike[str]) -> str:
+    """In lower case, and under gzip that of what the file holds."""
+    return Path(os.fspath(path).lower().removesuffix(".gz")).suffix
 
 
 @contextmanager

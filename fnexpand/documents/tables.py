@@ -1,6 +1,7 @@
-"""CSV and TSV files as spreadsheets save them and as people type them."""
+"""CSV, TSV and Excel files as spreadsheets save them and as people type them."""
 
 import csv
+import io
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -8,12 +9,12 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from fnexpand.documents.limits import MAX_LINE, check_length
+from fnexpand.documents.kinds import binary_kind, refusal
+from fnexpand.documents.limits import HEADER_WITHIN, MAX_LINE, check_length
+from fnexpand.documents.source import STANDARD_INPUT, Source, opened
 from fnexpand.errors import InputError
 
 _SEPARATORS = ",;\t|"
-#: How far down the header may lie, under a title and notes.
-_HEADER_WITHIN = 50
 
 
 class Row(NamedTuple):
@@ -23,25 +24,45 @@ class Row(NamedTuple):
     cells: dict[str, str]
 
 
-def read_lines(path: str | os.PathLike[str], *, encoding: str = "utf-8") -> list[str]:
-    """The lines of a text file, with their line ends and without a BOM."""
+def read_lines(
+    path: str | os.PathLike[str], *, encoding: str = "utf-8", column: str = "lu"
+) -> list[str]:
+    """The lines of a text file, with their line ends and without a BOM.
+
+    Of a workbook, they are those of the sheet that has `column`, as CSV.
+    """
+    if (file := os.fspath(path)) == STANDARD_INPUT:
+        raise InputError("A table cannot be read from standard input. Give a file.")
+    with opened(file, encoding) as source:
+        kind = binary_kind(source)
+        if kind == "xlsx":
+            from fnexpand.documents.workbooks import table_lines
+
+            lines = table_lines(source, column)
+        elif kind:
+            raise refusal(source, kind, "a table that can be read", "Give CSV, TSV or .xlsx.")
+        else:
+            lines = _text_lines(source)
+    if not any(map(str.strip, lines)):
+        raise InputError(f"{path} is empty.")
+    return lines
+
+
+def _text_lines(source: Source) -> list[str]:
     lines: list[str] = []
+    path, encoding = source.path, source.encoding
     repair = "Save it as CSV UTF-8. For `assign --from` or `export`, --encoding also does."
     try:
-        with open(path, encoding=encoding, newline="") as file:
-            for line in iter(partial(file.readline, MAX_LINE + 1), ""):
-                check_length(line, MAX_LINE, f"{path}, line {len(lines) + 1}")
-                if "\0" in line:
-                    raise InputError(f"{path} is not {encoding} text. {repair}")
-                lines.append(line.removeprefix("\ufeff"))
+        file = io.TextIOWrapper(source.stream, encoding, newline="")
+        for line in iter(partial(file.readline, MAX_LINE + 1), ""):
+            check_length(line, MAX_LINE, f"{path}, line {len(lines) + 1}")
+            if "\0" in line:
+                raise InputError(f"{path} is not {encoding} text. {repair}")
+            lines.append(line.removeprefix("\ufeff"))
     except UnicodeError:
         raise InputError(f"{path} is not {encoding} text. {repair}") from None
     except LookupError:
         raise InputError(f"{encoding!r} is not an encoding. Try utf-8 or cp1252.") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    if not any(map(str.strip, lines)):
-        raise InputError(f"{path} is empty.")
     return lines
 
 
@@ -57,7 +78,8 @@ def read_table(
 
     Each row has every column of the header. The separator is the one that the header uses.
     """
-    return parse_table(read_lines(path, encoding=encoding), str(path), required=required)
+    lines = read_lines(path, encoding=encoding, column=required[0])
+    return parse_table(lines, str(path), required=required)
 
 
 def parse_table(lines: Sequence[str], source: str, *, required: Sequence[str]) -> list[Row]:
@@ -85,7 +107,7 @@ def _header(
 ) -> tuple[int, str, list[str]]:
     """The header's line number, its separator and its column names."""
     nearest: set[str] = set()
-    for number, line in enumerate(islice(lines, _HEADER_WITHIN), 1):
+    for number, line in enumerate(islice(lines, HEADER_WITHIN), 1):
         if len(line) > csv.field_size_limit():
             continue
         readings = {

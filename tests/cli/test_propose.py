@@ -85,7 +85,7 @@ def test_the_sweep_takes_the_chosen_part_of_wordnet(tmp_path, monkeypatch):
         (["-o", "new.csv"], "either a PATH or --wordnet"),
         (["-", "--wordnet", "-o", "new.csv"], "either a PATH or --wordnet"),
         (["--wordnet", "--min-count", "2", "-o", "new.csv"], "for texts"),
-        (["-", "-o", "new.xlsx"], ".csv"),
+        (["-", "-o", "new.ods"], ".csv"),
         (["-", "-o", "new.csv"], "is empty"),
         (["-", "-o", "new.csv", "--jobs", "2", "--scheduler", "tcp://127.0.0.1:0"], "not both"),
     ],

@@ -175,7 +175,7 @@ def test_the_frames_of_an_expansion_can_be_chosen(tab, path, tmp_path, make_prop
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("notes.txt", ".jsonl or .csv"), ("notes.jsonl", "line 1")]
+    ("name", "message"), [("notes.txt", ".jsonl, .csv or .xlsx"), ("notes.jsonl", "line 1")]
 )
 def test_the_command_refuses_a_file_that_holds_no_proposals(tmp_path, name, message):
     (tmp_path / name).write_text("Some text.\n")

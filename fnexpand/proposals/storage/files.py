@@ -1,6 +1,8 @@
-"""Proposal files, as JSON Lines or CSV. Every line of either is one proposal."""
+"""Proposal files, as JSON Lines, CSV or an Excel workbook. Every line or row is one proposal."""
 
+import io
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -9,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from fnexpand.documents.limits import MAX_LINE
+from fnexpand.documents.source import opened, suffix_of
 from fnexpand.documents.tables import column_name, read_lines, read_table
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath, atomic_write, check_writable
@@ -29,6 +32,7 @@ from fnexpand.proposals.storage.fields import (
 from fnexpand.proposals.storage.frame_files import FrameFile
 
 _REQUIRED = ("lu", "frame")
+_SHEETS = (".csv", ".xlsx")
 #: What a spreadsheet names a file that it saves with tabs. We read these, and never write them.
 _TABBED = (".tsv", ".txt")
 _OUR_HEADER = re.compile(rb"anomaly.score.*predicted.frame|predicted.frame.*anomaly.score", re.I)
@@ -57,7 +61,7 @@ def read(
     places: dict[str, str] = {}
     moves: dict[str, str] = {}
     recorded: set[str] = set()
-    is_table = Path(path).suffix.lower() in _TABBED or _is_csv(path)
+    is_table = suffix_of(path) in _TABBED or _is_sheet(path, suffix_of(path))
     for place, record in (_rows if is_table else _lines)(Path(path), encoding):
         with _at(place):
             proposal = from_record(record)
@@ -99,7 +103,8 @@ class Writer:
     """Writes one file again and again, and renders only the records that have changed."""
 
     def __init__(self, path: StrPath) -> None:
-        self._path, self._csv = path, _is_csv(path)
+        self._path, self._csv = path, _is_sheet(path, Path(path).suffix.lower())
+        self._saved_at = 0
         self._rendered: dict[str, tuple[object, str]] = {}
 
     def write(self, file: ProposalFile) -> None:
@@ -109,6 +114,9 @@ class Writer:
             raise InputError(f"{path} is read-only. Allow writing to it, or work on a copy.")
         lines = self.render(file)
         try:
+            if path.suffix.lower() == ".xlsx":
+                self._write_workbook(path, lines)
+                return
             with atomic_write(self._path, newline="", errors="backslashreplace") as out:
                 out.writelines(lines)
         except OSError as error:
@@ -116,6 +124,15 @@ class Writer:
                 f"{self._path} cannot be written: {error.strerror}. It is as it was. "
                 "If a spreadsheet has it open, close it there."
             ) from None
+
+    def _write_workbook(self, path: Path, lines: Sequence[str]) -> None:
+        from fnexpand.documents.workbooks import write_table
+
+        if path.exists() and path.stat().st_mtime_ns != self._saved_at:
+            _check_replaceable(path)
+        with atomic_write(path, "wb") as out:
+            write_table(out, lines, numeric=("count", "confidence", "anomaly_score", "keyness"))
+        self._saved_at = path.stat().st_mtime_ns
 
     def render(self, file: ProposalFile) -> list[str]:
         header = sheets.columns(name for proposal in file.proposals for name in proposal.extra)
@@ -138,16 +155,16 @@ class Writer:
 
 def is_proposal_file(path: StrPath) -> bool:
     """Whether a path holds proposals rather than text, which may be JSON Lines too."""
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".csv", ".jsonl", *_TABBED) or not Path(path).is_file():
+    suffix = suffix_of(path)
+    if suffix not in (*_SHEETS, ".jsonl", *_TABBED) or not Path(path).is_file():
         return False
-    if suffix == ".csv":
+    if suffix in _SHEETS:
         return True
     try:
-        if suffix in _TABBED:
-            with open(path, "rb") as table:
-                return bool(_OUR_HEADER.search(table.read(4096).replace(b"\0", b"")))
-        with open(path, encoding="utf-8-sig", errors="replace") as file:
+        with opened(os.fspath(path)) as source:
+            if suffix in _TABBED:
+                return bool(_OUR_HEADER.search(source.head.replace(b"\0", b"")))
+            file = io.TextIOWrapper(source.stream, "utf-8-sig", "replace")
             first = next(filter(str.strip, iter(lambda: file.readline(MAX_LINE), "")), "")
         record = _json_record(first)
     except (InputError, OSError):
@@ -157,19 +174,29 @@ def is_proposal_file(path: StrPath) -> bool:
 
 def check_destination(path: StrPath, lexicon: Lexicon | None = None) -> None:
     """Refuse, before any long work, a path that proposals could not be added to."""
-    _is_csv(path)
+    _is_sheet(path, Path(path).suffix.lower())
     if Path(path).exists():
         read(path, lexicon)
+        _check_replaceable(Path(path))
     elif not Path(path).parent.is_dir():
         raise InputError(f"The folder {Path(path).parent} does not exist. Create it first.")
     check_writable(Path(path).resolve().parent)
 
 
-def _is_csv(path: StrPath) -> bool:
-    suffix = Path(path).suffix.lower()
-    if suffix not in (".csv", ".jsonl"):
-        raise InputError(f"{path} is not named as a proposal file. End it in .jsonl or .csv.")
-    return suffix == ".csv"
+def _is_sheet(path: StrPath, suffix: str) -> bool:
+    if suffix not in (*_SHEETS, ".jsonl"):
+        raise InputError(
+            f"{path} is not named as a proposal file. End it in .jsonl, .csv or .xlsx."
+        )
+    return suffix in _SHEETS
+
+
+def _check_replaceable(path: Path) -> None:
+    if path.suffix.lower() == ".xlsx" and path.exists() and not _is_blank(path):
+        from fnexpand.documents.workbooks import check_replaceable
+
+        with opened(os.fspath(path)) as source:
+            check_replaceable(source)
 
 
 def _is_blank(path: Path) -> bool:

@@ -259,7 +259,7 @@ def test_proposals_are_told_from_texts(tmp_path, file):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("p.xlsx", None, r"\.jsonl or \.csv"),
+        ("p.ods", None, r"\.jsonl, \.csv or \.xlsx"),
         ("absent/p.csv", None, "does not exist"),
         ("p.csv", "lu,frame\ncafé.n,\n".encode("cp1252"), "CSV UTF-8"),
         ("p.jsonl", b'{"lu": "nom.v", "frame": null}\n{"lu": "ye', "line 2: This is not a JSON"),
