@@ -19,7 +19,7 @@ from fnexpand.files import StrPath
 from fnexpand.lexicon.lexicon import Folders, Lexicon, listed
 from fnexpand.lexicon.locate import FRAMENET_PACKAGE, framenet_root, nltk_corpus
 from fnexpand.lexicon.manifest import Manifest
-from fnexpand.lexicon.overlay import INDEXES, Additions, OverlayReader, nltk_root
+from fnexpand.lexicon.overlay import INDEXES, READING, Additions, OverlayReader, nltk_root
 from fnexpand.lexicon.release import Release
 from fnexpand.records import (
     DEFAULT_ANOMALY_RECALL,
@@ -160,10 +160,11 @@ class ExpandedFramenetReader(OverlayReader):
 
     def __getattr__(self, name: str) -> Any:
         """NLTK's constructor runs when one of the attributes that it sets is first missed."""
-        if not name.startswith("_") or name.endswith("_") or "_root" in vars(self):
-            raise AttributeError(f"{type(self).__name__!r} object has no attribute {name!r}")
-        super().__init__(_nltk_root(self._release), self._listed)
-        return getattr(self, name)
+        if name.startswith("_") and not name.endswith("_"):
+            with READING:
+                if "_root" not in vars(self):
+                    super().__init__(_nltk_root(self._release), self._listed)
+        return super().__getattribute__(name)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """What NLTK has read cannot be pickled, so a copy starts afresh."""

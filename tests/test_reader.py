@@ -1,6 +1,7 @@
 import os
 import pickle
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
 
 import nltk
@@ -150,3 +151,16 @@ def test_entries_of_any_kind_are_answered_in_order():
 def test_a_faulty_entry_is_named(entries, message):
     with pytest.raises(InputError, match=message):
         fn.assign_many(entries)
+
+
+def test_a_first_use_from_several_threads_gives_what_one_thread_gets():
+    reader = ExpandedFramenetReader()
+    asks = [
+        lambda: reader.frame("Ingestion").ID,
+        lambda: reader.frame(263).ID,
+        lambda: len(reader.frame("Ingestion").frameRelations),
+        lambda: reader.frame("Ingestion").lexUnit["devour.v"].exemplars[0].text,
+    ] * 2
+    with ThreadPoolExecutor(len(asks)) as threads:
+        answers = list(threads.map(lambda ask: ask(), asks))
+    assert answers == [ask() for ask in asks]

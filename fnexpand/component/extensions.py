@@ -24,7 +24,7 @@ SPAN_EXTENSIONS = (*_PLAIN, *_LISTS, "fn_offsets")
 
 def register_extensions() -> None:
     for name in _PLAIN:
-        Span.set_extension(name, default=None, force=True)
+        Span.set_extension(name, getter=partial(_get, name), setter=partial(_set, name), force=True)
     for name in _LISTS:
         Span.set_extension(
             name, getter=partial(_list, name), setter=partial(_set, name), force=True
@@ -43,13 +43,28 @@ def _key(name: str, span: Span) -> Any:
     return "._.", name, span.start_char, span.end_char
 
 
+def set_apart(span: Span, spans_key: str) -> None:
+    """spaCy keeps one value for a stretch of text. Give this span a place of its own, by its ID."""
+    span.id_ = spans_key
+    span.doc.user_data[_key(f"fn_lu/{span.id}", span)] = None
+
+
+def _own_key(name: str, span: Span) -> Any:
+    is_apart = span.id and _key(f"fn_lu/{span.id}", span) in span.doc.user_data
+    return _key(f"{name}/{span.id}" if is_apart else name, span)
+
+
+def _get(name: str, span: Span) -> Any:
+    return span.doc.user_data.get(_own_key(name, span))
+
+
 def _set(name: str, span: Span, value: Any) -> None:
-    span.doc.user_data[_key(name, span)] = value
+    span.doc.user_data[_own_key(name, span)] = value
 
 
 def _list(name: str, span: Span) -> list[Any] | None:
     """A list also after DocBin, which gives tuples back."""
-    stored = span.doc.user_data.get(_key(name, span))
+    stored = _get(name, span)
     return None if stored is None else list(stored)
 
 

@@ -16,16 +16,18 @@ from spacy.training import Example as GoldExample
 from spacy.util import minibatch
 
 from fnexpand.component import storage
+from fnexpand.component.extensions import set_apart
 from fnexpand.component.lemmas import with_given_lemmas
 from fnexpand.component.settings import Settings
 from fnexpand.documents.sentences import Sentences
+from fnexpand.documents.spans import AnchoredSpans
 from fnexpand.english.finder.predicates import Predicate, PredicateFinder
 from fnexpand.english.glossary import read_entries
 from fnexpand.english.spellings import Spellings
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.lexicon import Lexicon
-from fnexpand.records import DEFAULT_SPANS_KEY, Assignment, Entry, Pooling
+from fnexpand.records import Assignment, Entry, Pooling
 from fnexpand.scorers import load_scorer
 from fnexpand.scoring.protocol import Scorer
 
@@ -140,13 +142,15 @@ class FrameTagger(Pipe):
         key = self.settings.spans_key
         answers = iter(prediction.assignments)
         for doc, predicates in zip(docs, prediction.predicates, strict=True):
-            if key != DEFAULT_SPANS_KEY:  # `Doc.from_docs` warns of each value that a Doc has set.
+            if key != doc._.fn_spans_key:  # `Doc.from_docs` warns of each value that a Doc has set.
                 doc._.fn_spans_key = key
-            doc.spans[key] = [
-                _span(doc, predicate, answer, pooling)
+            taken = _tagged_by_others(doc, key)
+            spans = [
+                _annotated(_span(doc, predicate, key, taken), predicate, answer, pooling)
                 for predicate, answer in zip(predicates, answers, strict=False)
                 if answer.status != "known" or self.settings.include_known
             ]
+            doc.spans[key] = AnchoredSpans(doc, name=key, spans=spans)
 
     def score(self, examples: Iterable[GoldExample], **kwargs: Any) -> dict[str, Any]:
         """Precision, recall and F of the labelled spans, against the references' own group."""
@@ -227,9 +231,22 @@ def _require_annotations(doc: Doc) -> None:
         )
 
 
-def _span(doc: Doc, predicate: Predicate, answer: Assignment, pooling: Pooling) -> Span:
+def _tagged_by_others(doc: Doc, key: str) -> set[tuple[int, int]]:
+    """The stretches whose extensions belong to another of these components."""
+    others = (AnchoredSpans.of(group, doc) for name, group in doc.spans.items() if name != key)
+    return {(s.start_char, s.end_char) for group in others for s in group if not s.id and s._.fn_lu}
+
+
+def _span(doc: Doc, predicate: Predicate, key: str, taken: set[tuple[int, int]]) -> Span:
     """A split predicate's span runs from its first part to its last."""
-    span = Span(doc, min(predicate.tokens), max(predicate.tokens) + 1, answer.frame or ANOMALOUS)
+    span = Span(doc, min(predicate.tokens), max(predicate.tokens) + 1)
+    if (span.start_char, span.end_char) in taken:
+        set_apart(span, key)
+    return span
+
+
+def _annotated(span: Span, predicate: Predicate, answer: Assignment, pooling: Pooling) -> Span:
+    span.label_ = answer.frame or ANOMALOUS
     extensions = span._
     extensions.fn_lu = predicate.lu
     extensions.fn_status = answer.status

@@ -1,7 +1,11 @@
 """NLTK's reader over a release and its exports together, with no file copied or linked."""
 
 import os
+from collections.abc import Callable
+from functools import wraps
+from inspect import getmembers, isfunction
 from pathlib import Path
+from threading import RLock
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -16,6 +20,8 @@ from fnexpand.lexicon.release import ACCEPTED
 
 #: The files that `nltk.corpus.framenet` lists.
 INDEXES = ("frRelation.xml", "frameIndex.xml", "fulltextIndex.xml", "luIndex.xml", "semTypes.xml")
+#: NLTK's reader fills its indexes as it goes, and another thread would find them half full.
+READING = RLock()
 
 
 def nltk_root(folder: Path) -> str:
@@ -97,6 +103,24 @@ def _parse(reader: Any, file: str, root: str) -> Element:
     return element
 
 
+def _one_thread_at_a_time(cls: Any) -> Any:
+    """Lock NLTK's own methods, and the one that its lazy LUs call back."""
+
+    def locked(method: Callable[..., Any]) -> Callable[..., Any]:
+        @wraps(method)
+        def call(*args: Any, **kwargs: Any) -> Any:
+            with READING:
+                return method(*args, **kwargs)
+
+        return call
+
+    for name, method in getmembers(cls, isfunction):
+        if name == "_lu_file" or (name in vars(FramenetCorpusReader) and name[0] != "_"):
+            setattr(cls, name, locked(method))
+    return cls
+
+
+@_one_thread_at_a_time
 class OverlayReader(FramenetCorpusReader):  # type: ignore[misc]
     """Adds to each index and frame as NLTK reads it, so every method of NLTK's sees one lexicon."""
 

@@ -140,8 +140,10 @@ class Evidence:
         spans = _unseen_spans(doc, spans_key)
         if not spans:
             return
-        self._calibrate(doc._.fn_pooling)
-        scorer = scorer_tag(doc._.fn_pooling)
+        # Another component may have left its own calibration in the same Doc.
+        pooling = spans[0].fn_pooling or doc._.fn_pooling
+        self._calibrate(pooling)
+        scorer = scorer_tag(pooling)
         sentences = Sentences(doc, doc._.fn_source or "")
         for span in spans:
             self.add_occurrence(
@@ -214,6 +216,8 @@ def _unseen_spans(doc: "Doc", spans_key: str | None) -> list[Any]:
     import spacy
     from spacy.tokens import Doc
 
+    from fnexpand.documents.spans import AnchoredSpans
+
     if not isinstance(doc, Doc):
         raise InputError(
             f"Proposals are made from spaCy Docs, not from {type(doc).__name__}. "
@@ -228,7 +232,7 @@ def _unseen_spans(doc: "Doc", spans_key: str | None) -> list[Any]:
         )
     if doc.spans[spans_key] and not doc._.fn_pooling:
         raise InputError("A Doc has lost its scores. Save it with DocBin(store_user_data=True).")
-    extensions = (span._ for span in doc.spans[spans_key])
+    extensions = (span._ for span in AnchoredSpans.of(doc.spans[spans_key], doc))
     return [span for span in extensions if span.fn_status != "known"]
 
 
