@@ -5,6 +5,7 @@ const maps = JSON.parse(document.getElementById("maps").textContent);
 const WHOLE = { x: 0.5, y: 0.5, zoom: 1 };
 const MARGIN = 24;
 const LISTED = 40;
+const MOST_ZOOM = 64;
 const SHAPES = {
   frame: (r) => `m${-r} 0a${r} ${r} 0 1 0 ${2 * r} 0a${r} ${r} 0 1 0 ${-2 * r} 0`,
   assigned: () => "m-2.5 -2.5h5v5h-5z",
@@ -28,17 +29,17 @@ const current = () => maps[encoder.selectedIndex];
 const folded = (text) => text.toLowerCase().replace(/[\s_-]+/g, " ").trim();
 const nearest = (spot) => spot.nearest.map(([number, cosine]) => [current().frames[number], cosine.toFixed(2)]);
 
-function spots() {
-  const hidden = [...document.querySelectorAll("#controls :not(:checked)[type=checkbox]")].map((box) => box.value);
-  return [...current().frames, ...current().proposals.filter((word) => !hidden.includes(word.kind))];
-}
+const boxes = Object.fromEntries([...document.querySelectorAll("#controls [type=checkbox]")].map((box) => [box.value, box]));
+const isShown = (spot) => boxes[spot.kind]?.checked ?? true;
+const everySpot = () => [...current().frames, ...current().proposals];
+const spots = () => everySpot().filter(isShown);
 
 const fallingAt = (frame) => spots().filter((spot) => spot.kind !== "frame" && nearest(spot)[0][0] === frame);
 
 function matches() {
   const query = folded(search.value);
   const rank = (spot) => (folded(spot.name) === query ? 0 : folded(spot.name).startsWith(query) ? 1 : 2);
-  const found = spots().filter((spot) => query && folded(spot.name).includes(query));
+  const found = everySpot().filter((spot) => query && folded(spot.name).includes(query));
   return found.sort((a, b) => rank(a) - rank(b) || b.weight - a.weight);
 }
 
@@ -55,11 +56,26 @@ function addShape(parent, tag, attributes, text = "") {
 
 const extent = () => [map.clientWidth, map.clientHeight].map((side) => (side - 2 * MARGIN) * view.zoom);
 
+// The middle of the view stays among the frames, so that the map cannot be lost.
+function look(x, y, zoom) {
+  const inside = (value) => Math.min(Math.max(value, 0), 1);
+  view = { x: inside(x), y: inside(y), zoom: Math.min(zoom, MOST_ZOOM) };
+}
+
+// Move, and zoom out, only if some of these are out of view.
+function bringIntoView(some) {
+  if (some.every(({ x, y }) => Math.max(Math.abs(x - view.x), Math.abs(y - view.y)) * view.zoom <= 0.52)) return;
+  const [[left, right], [top, bottom]] = ["x", "y"].map((axis) => [Math.min, Math.max].map((end) => end(...some.map((spot) => spot[axis]))));
+  const zoom = Math.min(view.zoom, 1 / Math.max(right - left, bottom - top));
+  if (zoom > 1) look((left + right) / 2, (top + bottom) / 2, zoom);
+  else view = { ...WHOLE };
+}
+
 function draw() {
   const [[across, down], width, height] = [extent(), map.clientWidth, map.clientHeight];
   const at = ({ x, y }) => [width / 2 + (x - view.x) * across, height / 2 + (y - view.y) * down];
   const linked = chosen ? nearest(chosen).map(([frame]) => frame) : [];
-  const lit = new Set(chosen ? [chosen, ...linked, ...fallingAt(chosen)] : matches());
+  const lit = new Set(chosen ? [chosen, ...linked, ...fallingAt(chosen)] : matches().filter(isShown));
   const all = spots();
   map.replaceChildren();
   map.classList.toggle("narrowed", lit.size > 0);
@@ -81,14 +97,14 @@ function draw() {
     const touches = ([a, b, other]) => Math.abs(a - middle) < half + other + gap && Math.abs(b - y) < 12 + gap;
     if (x < 0 || x > width || y < 0 || y > height || taken.some(touches)) continue;
     taken.push([middle, y, half]);
-    addShape(map, "text", { x: middle, y: y - 7, "text-anchor": "middle" }, spot.name);
+    addShape(map, "text", { x: middle, y: y - 7, "text-anchor": "middle" }, spot.name).spot = spot;
   }
 }
 
 function list(title, rows) {
   if (!rows.length) return;
   add(panel, "h4", title, "heading");
-  for (const [spot, note] of rows.slice(0, LISTED)) {
+  for (const [spot, note] of rows) {
     const button = add(panel, "button");
     add(button, "span", spot.name);
     add(button, "span", note, "number quiet");
@@ -101,8 +117,9 @@ function list(title, rows) {
 
 function describe() {
   const note = (spot) => (spot.kind === "frame" ? spot.sentences : (spot.frame ?? "anomalous"));
-  const noted = (some) => some.map((spot) => [spot, note(spot)]);
+  const noted = (some) => some.map((spot) => [spot, `${note(spot)}${isShown(spot) ? "" : " · hidden"}`]);
   panel.replaceChildren();
+  panel.scrollTop = 0;
   if (chosen) {
     add(panel, "h3", chosen.name);
     const facts = chosen.kind === "frame"
@@ -112,19 +129,26 @@ function describe() {
     list("Nearest frames, by cosine", nearest(chosen));
     list("Proposals that fall here", noted(fallingAt(chosen)));
   } else if (!search.value.trim()) {
-    list("The largest frames", noted(current().frames.toSorted((a, b) => b.weight - a.weight)));
+    list("The largest frames", noted(current().frames.toSorted((a, b) => b.weight - a.weight).slice(0, LISTED)));
   } else if (matches().length) {
     list(`Found: ${matches().length}`, noted(matches()));
   } else {
-    add(panel, "p", "Nothing has that name. The map has only the frames of the full text.", "quiet");
+    add(panel, "p", `Nothing here has that name. The map has only ${panel.dataset.scope}.`, "quiet");
   }
 }
 
-function choose(spot) {
+function select(spot) {
   chosen = spot ?? null;
-  if (chosen && view.zoom > 1) view = { x: chosen.x, y: chosen.y, zoom: view.zoom };
+  if (chosen && !isShown(chosen)) boxes[chosen.kind].checked = true;
   describe();
   draw();
+}
+
+// From a list or the search, as against the map, where nothing may move under the pointer.
+function choose(spot) {
+  if (spot && view.zoom > 1) look(spot.x, spot.y, view.zoom);
+  else bringIntoView(spot ? [spot] : matches().filter(isShown));
+  select(spot);
 }
 
 search.addEventListener("input", () => choose(null));
@@ -137,13 +161,14 @@ for (const control of document.querySelectorAll("#encoder, #controls [type=check
 for (const button of document.querySelectorAll("#zoom button")) {
   button.addEventListener("click", () => {
     const zoom = view.zoom * button.value;
-    view = zoom > 1 ? { x: (chosen ?? view).x, y: (chosen ?? view).y, zoom } : { ...WHOLE };
+    if (zoom > 1) look((chosen ?? view).x, (chosen ?? view).y, zoom);
+    else view = { ...WHOLE };
     draw();
   });
 }
 
 // Drawing replaces the shapes, so a click is told from a drag here, and not by the browser.
-let grip = null;
+let [grip, pressed] = [null, null];
 map.addEventListener("pointerdown", (event) => {
   grip = { x: event.clientX, y: event.clientY, view, spot: event.target.spot, moved: false };
   map.setPointerCapture(event.pointerId);
@@ -151,17 +176,19 @@ map.addEventListener("pointerdown", (event) => {
 map.addEventListener("pointermove", ({ clientX, clientY }) => {
   if (!grip || !(grip.moved ||= Math.hypot(clientX - grip.x, clientY - grip.y) > 4)) return;
   const [across, down] = extent();
-  view = { ...view, x: grip.view.x - (clientX - grip.x) / across, y: grip.view.y - (clientY - grip.y) / down };
+  look(grip.view.x - (clientX - grip.x) / across, grip.view.y - (clientY - grip.y) / down, view.zoom);
   draw();
 });
-map.addEventListener("pointerup", () => {
-  if (grip && !grip.moved) choose(grip.spot);
-  grip = null;
-});
+map.addEventListener("pointerup", () => ([pressed, grip] = [grip, null]));
+map.addEventListener("pointercancel", () => (grip = null));
+// The first of two clicks has changed the names, so the second must choose nothing.
+map.addEventListener("click", ({ detail }) => detail < 2 && pressed && !pressed.moved && select(pressed.spot));
+// What is under the pointer stays there.
 map.addEventListener("dblclick", ({ clientX, clientY }) => {
   const [[across, down], box] = [extent(), map.getBoundingClientRect()];
-  const x = view.x + (clientX - box.left - box.width / 2) / across;
-  view = { x, y: view.y + (clientY - box.top - box.height / 2) / down, zoom: view.zoom * 2 };
+  const nearer = 1 - view.zoom / Math.min(2 * view.zoom, MOST_ZOOM);
+  const x = view.x + (nearer * (clientX - box.left - box.width / 2)) / across;
+  look(x, view.y + (nearer * (clientY - box.top - box.height / 2)) / down, 2 * view.zoom);
   draw();
 });
 choose(null);

@@ -1,12 +1,20 @@
 "use strict";
 
-const card = document.getElementById("card");
+const [card, stepper] = ["card", "stepper"].map((id) => document.getElementById(id));
+const [header, main, summary] = ["header", "main", "aside"].map((tag) => document.querySelector(tag));
+// The page streams, so the summary is written last. It is read first.
+main.before(summary);
+
 const labelsOf = (mark) => mark.dataset.tags.split(" ").map((n) => document.getElementById(`t${n}`));
 const recordOf = (label) => JSON.parse(label.dataset.record);
 const isShown = (label) => !document.body.classList.contains(`hide-${label.classList[1]}`);
 
 function add(parent, tag, text = "", className = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text, className }));
+}
+
+function writeName(element, name) {
+  element.replaceChildren(...name.split(/(?<=_)/).flatMap((part) => [part, document.createElement("wbr")]));
 }
 
 function describe(record) {
@@ -17,13 +25,16 @@ function describe(record) {
   const list = add(part, "ol");
   for (const { frame, probability } of record.candidates) {
     const row = add(list, "li");
-    add(row, "span", frame);
+    writeName(add(row, "span"), frame);
     add(row, "span", "", "bar").style.setProperty("--share", `${100 * probability}%`);
     add(row, "span", probability.toFixed(2), "number quiet");
   }
 }
 
+let anchor = null;
+
 function hideCard() {
+  anchor = null;
   card.hidden = true;
   card.replaceChildren();
   for (const mark of document.querySelectorAll(".lit")) mark.classList.remove("lit");
@@ -32,49 +43,115 @@ function hideCard() {
 
 function showCard(element) {
   hideCard();
-  const anchor = element.closest("main mark, .label");
-  if (!anchor) return;
-  const labels = (anchor.matches("mark") ? labelsOf(anchor) : [anchor]).filter(isShown);
+  const target = element.closest("main mark, .label");
+  if (!target) return;
+  const labels = (target.matches("mark") ? labelsOf(target) : [target]).filter(isShown);
   if (!labels.length) return;
+  anchor = target;
   for (const label of labels) {
     describe(recordOf(label));
     const parts = label.closest(".text").querySelectorAll(`[data-tags~="${label.id.slice(1)}"]`);
     for (const part of parts) part.classList.add("lit");
   }
   anchor.setAttribute("aria-describedby", "card");
-  card.hidden = false;
+  placeCard();
+}
+
+// The card moves with its word, and is seen only while that is.
+function placeCard() {
+  if (!anchor) return;
   const box = anchor.getBoundingClientRect();
-  const below = box.bottom + card.offsetHeight + 16 < innerHeight;
+  const floor = stepper.hidden ? innerHeight : stepper.getBoundingClientRect().top;
+  card.hidden = box.bottom <= Math.max(0, header.getBoundingClientRect().bottom) || box.top >= innerHeight;
+  const below = box.bottom + card.offsetHeight + 16 < floor;
   card.style.top = `${Math.max(8, below ? box.bottom + 8 : box.top - card.offsetHeight - 8)}px`;
   card.style.left = `${Math.max(8, Math.min(box.left, document.documentElement.clientWidth - card.offsetWidth - 8))}px`;
 }
 
-// Only a real move counts: a page that scrolls under a resting pointer also fires pointerover.
-let pointed = null;
-addEventListener("pointermove", ({ target }) => {
-  if (target !== pointed && target instanceof Element) showCard((pointed = target));
-});
-addEventListener("click", ({ target }) => target.closest("main") && showCard(target));
-addEventListener("focusin", ({ target }) => showCard(target));
-addEventListener("keydown", ({ key }) => key === "Escape" && hideCard());
-addEventListener("scroll", () => (card.hidden ? null : showCard(document.activeElement)));
+// A row of the summary starts a tour of its targets.
+let tour = null;
+const labelsIn = { frame: new Map(), status: new Map() };
+for (const label of main.querySelectorAll(".label")) {
+  for (const [index, key] of [[labelsIn.frame, label.textContent], [labelsIn.status, label.classList[1]]]) {
+    (index.get(key) ?? index.set(key, []).get(key)).push(label);
+  }
+}
+const targetsOf = (row) => (labelsIn[row.name].get(row.value) ?? []).filter(isShown);
 
-for (const box of document.querySelectorAll("header input")) {
-  box.parentNode.hidden = !document.querySelector(`.label.${box.value}`);
-  box.addEventListener("change", () => {
-    document.body.classList.toggle(`hide-${box.value}`, !box.checked);
-    for (const mark of document.querySelectorAll(`main mark.${box.value}`)) {
-      mark.classList.toggle("off", !labelsOf(mark).some(isShown));
-    }
-  });
+function endTour() {
+  tour?.row.removeAttribute("aria-current");
+  tour?.label.classList.remove("current");
+  stepper.hidden = true;
+  tour = null;
 }
 
-// Each click on a frame in the summary goes to its next target.
-for (const button of document.querySelectorAll("aside button")) {
-  let visits = 0;
-  button.addEventListener("click", () => {
-    const labels = [...document.querySelectorAll(".label")];
-    const found = labels.filter((label) => label.textContent === button.value && isShown(label));
-    found[visits++ % found.length]?.focus();
+function visit(row, number) {
+  endTour();
+  const targets = targetsOf(row);
+  if (!targets.length) return;
+  const at = (number + targets.length) % targets.length;
+  tour = { row, at, label: targets[at] };
+  row.setAttribute("aria-current", "true");
+  tour.label.classList.add("current");
+  writeName(stepper.querySelector("b"), row.value);
+  stepper.querySelector("span").textContent = `${at + 1} of ${targets.length}`;
+  stepper.hidden = false;
+}
+
+function go(row, number) {
+  visit(row, number);
+  tour.label.scrollIntoView({ block: "center" });
+  // The focus stays on the buttons, so that Enter goes on.
+  if (!stepper.contains(document.activeElement)) document.getElementById("next").focus();
+  showCard(tour.label);
+}
+
+const step = (by) => tour && go(tour.row, tour.at + by);
+
+function dismiss() {
+  if (stepper.contains(document.activeElement)) tour.row.focus({ preventScroll: true });
+  endTour();
+  hideCard();
+}
+
+const rows = [...summary.querySelectorAll("button")];
+for (const row of rows) {
+  writeName(row.firstChild, row.value);
+  row.addEventListener("click", () => go(row, tour?.row === row ? tour.at + 1 : 0));
+}
+document.getElementById("previous").addEventListener("click", () => step(-1));
+document.getElementById("next").addEventListener("click", () => step(1));
+document.getElementById("close").addEventListener("click", dismiss);
+
+// Only a real move counts: a page that scrolls under a resting pointer also fires pointerover.
+let pointed = null;
+const showFor = (element) => showCard(tour && !element.closest("main mark, .label") ? tour.label : element);
+addEventListener("pointermove", ({ target }) => {
+  if (target !== pointed && target instanceof Element) showFor((pointed = target));
+});
+addEventListener("click", ({ target }) => target.closest("main") && showCard(target));
+addEventListener("focusin", ({ target }) => showFor(target));
+addEventListener("keydown", ({ key, ctrlKey, metaKey, altKey }) => {
+  if (key === "Escape") dismiss();
+  else if (/^[np]$/i.test(key) && !(ctrlKey || metaKey || altKey)) step(key.toLowerCase() === "n" ? 1 : -1);
+});
+addEventListener("scroll", placeCard);
+addEventListener("resize", placeCard);
+
+for (const box of header.querySelectorAll("input")) {
+  box.parentNode.hidden = !labelsIn.status.has(box.value);
+  box.addEventListener("change", () => {
+    document.body.classList.toggle(`hide-${box.value}`, !box.checked);
+    for (const mark of main.querySelectorAll(`mark.${box.value}`)) {
+      mark.classList.toggle("off", !labelsOf(mark).some(isShown));
+    }
+    // The summary counts what is shown.
+    for (const row of rows) {
+      const count = targetsOf(row).length;
+      row.parentNode.hidden = !count;
+      row.lastChild.textContent = count.toLocaleString("en");
+    }
+    hideCard();
+    if (tour) visit(tour.row, Math.max(0, targetsOf(tour.row).indexOf(tour.label)));
   });
 }

@@ -48,10 +48,8 @@ class SentenceSpace:
         return stored.vectors(sentences, lambda some: encode(network(), some), description)
 
     def place(self, entries: Sequence[Entry]) -> Floats:
-        """Each entry's first sentence, or else its definition."""
-        texts = (
-            e.examples[0].text if e.examples else f"{lemma(e.lu)}: {e.definition}" for e in entries
-        )
+        """Each word with its definition. A sentence's vector would be that of all its words."""
+        texts = (": ".join(filter(None, (lemma(e.lu), e.definition))) for e in entries)
         return self.vectors(list(texts), cache=False)
 
     def load(self) -> Any:
@@ -119,6 +117,8 @@ class ScorerSpace:
         return GroupedPoints(means.astype(np.float32), member, groups)
 
     def place(self, entries: Sequence[Entry], *, cache: bool = False) -> Floats:
+        """A frame's points are of sentences alone, so a definition only stands in for those."""
+        entries = [Entry(e.lu, "", e.examples) if e.examples else e for e in entries]
         scorer = self._model.scorer(self._wordnet, device=self._device, cache=cache)
         starts = progress(range(0, len(entries), _BATCH), f"Encoding with {self.name}")
         return np.vstack([scorer.locate(entries[start : start + _BATCH]) for start in starts])

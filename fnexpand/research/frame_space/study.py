@@ -104,10 +104,7 @@ def _mapped(
     space: AnySpace, points: GroupedPoints, frames: list[Record], proposals: Sequence[Proposal]
 ) -> tuple[list[Record], list[Record]]:
     layout = Layout(points)
-    # A frame's points are made of sentences alone, so a definition only stands in for those.
-    entries = [
-        Entry(p.lu, "" if p.examples else uncredited(p.definition), p.examples) for p in proposals
-    ]
+    entries = [Entry(p.lu, uncredited(p.definition), p.examples) for p in proposals]
     spots = layout.words(space.place(entries)) if entries else []
     return [frame | spot for frame, spot in zip(frames, layout.frames(), strict=True)], [
         {"lu": p.lu, "frame": p.frame, "count": p.count, **spot}

@@ -120,6 +120,16 @@ def test_proposals_are_on_the_map_as_text(run_command, short, make_proposal, pag
     expect(page.locator("#map .anomalous")).to_have_count(0)
 
 
+def test_a_sentence_encoder_places_the_word_and_not_its_sentence(short, make_proposal):
+    proposals = [
+        make_proposal("salt.n", text="Too much [salt] worsens fibrosis.", definition=""),
+        make_proposal("fibrosis.n", text="Too much salt worsens [fibrosis].", definition=""),
+        make_proposal("salt.n", text="Pass the [salt].", definition=""),
+    ]
+    spots = fnexpand.analyze(MINILM, framenet=short, proposals=proposals).proposals[MINILM]
+    assert spots[0]["nearest"] == spots[2]["nearest"] != spots[1]["nearest"]
+
+
 def test_a_release_without_full_text_is_named(run_command, small_release):
     result = run_command("analyze", "--framenet", small_release, status=1)
     assert f"{small_release} has no full text" in result.stderr
