@@ -97,7 +97,7 @@ def test_the_top_level_import_registers_the_component():
 def test_a_piped_table_takes_letters_that_its_code_page_lacks():
     code = (
         "from fnexpand.cli import main, merge, output\n"
-        "merge.merge.callback = lambda **_: output.print_records([{'lu': 'é中'}], 'table', ['lu'])\n"
+        "merge.merge.callback = lambda: output.print_records([{'lu': 'é中'}], 'table', ['lu'])\n"
         "merge.merge.params.clear(); main(['merge'])"
     )
     variables = os.environ | {"PYTHONIOENCODING": "cp1252"}

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from fnexpand.cli.options import proposal_options
-from fnexpand.cli.texts import passages_from, text_options
+from fnexpand.cli.texts import passages_from, resumable, text_options
 
 if TYPE_CHECKING:
     from fnexpand.lexicon.lexicon import Lexicon
@@ -55,10 +55,13 @@ def propose(
     if wordnet:
         _report(output, _sweep(output, lexicon, options))
         return
-    with passages_from(paths, encoding, text_field, output=output) as passages:
+    with (
+        passages_from(paths, encoding, text_field, output=output) as passages,
+        resumable(output) as checkpoint,
+    ):
         from fnexpand.corpus.runs import gather_evidence
 
-        evidence = gather_evidence(passages, **options)
+        evidence = gather_evidence(passages, checkpoint=checkpoint, **options)
         _report(output, propose_into(output, evidence, lexicon, min_count=min_count))
 
 

@@ -12,6 +12,7 @@ from fnexpand.files import progress
 from fnexpand.proposals.records import ProposalFile
 
 if TYPE_CHECKING:
+    from fnexpand.corpus.checkpoint import Checkpoint
     from fnexpand.documents.passages import Passage
 
 
@@ -68,15 +69,28 @@ def passages_from(
 
 
 @contextmanager
+def resumable(output: str) -> Iterator["Checkpoint"]:
+    """What is tagged within this is kept, unless it ends well."""
+    from fnexpand.corpus.checkpoint import Checkpoint
+
+    checkpoint = Checkpoint(output, lambda line: click.echo(line, err=True))
+    yield checkpoint
+    checkpoint.finish()
+
+
+@contextmanager
 def proposals_from(
     paths: Sequence[str], output: str, *, encoding: str, text_field: str | None, **options: Any
 ) -> Iterator[ProposalFile]:
     """What `propose` would write to a new file. Skipped files are as in `passages_from`."""
-    with passages_from(paths, encoding, text_field, output=output) as passages:
+    with (
+        passages_from(paths, encoding, text_field, output=output) as passages,
+        resumable(output) as checkpoint,
+    ):
         from fnexpand.corpus import propose
         from fnexpand.lexicon.lexicon import Lexicon
         from fnexpand.proposals.decisions.drafts import with_drafts
         from fnexpand.proposals.names import FrameNames
 
         frames = FrameNames(Lexicon(options["framenet"], options["expansion"]))
-        yield with_drafts(ProposalFile(propose(passages, **options)), frames)
+        yield with_drafts(ProposalFile(propose(passages, checkpoint=checkpoint, **options)), frames)

@@ -7,6 +7,7 @@ from functools import partial, reduce
 from itertools import chain
 from typing import Any
 
+from fnexpand.corpus.checkpoint import Checkpoint
 from fnexpand.corpus.language import checked_for_language
 from fnexpand.corpus.tagger import Tagged, Tagger, blocks
 from fnexpand.documents.passages import Passage
@@ -17,6 +18,8 @@ from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.gathering.evidence import Evidence
 from fnexpand.proposals.gathering.gather import with_evidence
 from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal, ProposalFile
+from fnexpand.records import DEFAULT_MODEL
+from fnexpand.scoring.folder import identity, model_folder
 from fnexpand.workers import map_in_order
 
 
@@ -64,10 +67,14 @@ def gather_evidence(
     passages: Iterable[Passage],
     *,
     max_examples: int = DEFAULT_MAX_EXAMPLES,
+    checkpoint: Checkpoint | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     **settings: Any,
 ) -> Evidence:
     work = partial(Tagger.configured(**settings).gather, max_examples=max_examples)
-    parts = map_in_order(work, blocks(passages), jobs=jobs, scheduler=scheduler)
-    return reduce(Evidence.merge, parts, Evidence(max_examples))
+    run = partial(map_in_order, work, jobs=jobs, scheduler=scheduler)
+    if checkpoint is None:
+        return reduce(Evidence.merge, run(blocks(passages)), Evidence(max_examples))
+    model = identity(model_folder(settings.get("model", DEFAULT_MODEL)))
+    return checkpoint.gather(blocks(passages), run, Evidence(max_examples), (work, model))

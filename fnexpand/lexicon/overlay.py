@@ -16,7 +16,7 @@ from nltk.corpus.reader.xmldocs import XMLCorpusView
 
 from fnexpand.errors import InputError
 from fnexpand.lexicon.lexicon import Lexicon
-from fnexpand.lexicon.release import ACCEPTED
+from fnexpand.lexicon.release import ACCEPTED, Release
 
 #: The files that `nltk.corpus.framenet` lists.
 INDEXES = ("frRelation.xml", "frameIndex.xml", "fulltextIndex.xml", "luIndex.xml", "semTypes.xml")
@@ -54,6 +54,8 @@ class Additions:
         found = []
         for export, manifest in lexicon.manifests.items():
             reader = FramenetCorpusReader(nltk_root(export.root), list(INDEXES))
+            for index in INDEXES:
+                _check(reader, index)
             reader._buildluindex()
             new = set(manifest.units.values())
             found += [(lu, reader) for number, lu in reader._lu_idx.items() if number in new]
@@ -97,7 +99,14 @@ class Additions:
         ]
 
 
+def _check(reader: Any, file: str) -> None:
+    """NLTK's own errors do not say which file is damaged."""
+    if (root := Path(str(reader.root))).is_dir():
+        Release(root).parse(file)
+
+
 def _parse(reader: Any, file: str, root: str) -> Element:
+    _check(reader, file)
     with XMLCorpusView(reader.abspath(file), root) as view:
         element: Element = view[0]
     return element
@@ -150,6 +159,7 @@ class OverlayReader(FramenetCorpusReader):  # type: ignore[misc]
                 self._frame_idx[number] = AttrDict(ID=number, name=name)
 
     def _buildluindex(self) -> None:
+        _check(self, "luIndex.xml")
         super()._buildluindex()
         if self._additions:
             self._lu_idx.update(self._additions.units)
@@ -166,5 +176,6 @@ class OverlayReader(FramenetCorpusReader):  # type: ignore[misc]
 
     def _lu_file(self, lu: Any, *args: Any) -> Any:
         if self._additions and lu.ID in self._additions.units:
+            _check(self._additions.readers[lu.ID], f"lu/lu{lu.ID}.xml")
             return self._additions.readers[lu.ID]._lu_file(lu, *args)
         return super()._lu_file(lu, *args)

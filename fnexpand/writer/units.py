@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from fnexpand.lexicon.names import lemma, part_of_speech
+from fnexpand.english.lexemes import lexemes
+from fnexpand.lexicon.names import part_of_speech
+from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.records import Example
 from fnexpand.writer.identifiers import Numbering
 from fnexpand.writer.markup import CREATOR, Element, add, document, save, tag, timestamp
@@ -53,7 +55,7 @@ class UnitWriter:
         )
         add(entry, "definition", unit.definition)
         add(entry, "sentenceCount", annotated=count, total=count)
-        _add_lexemes(entry, lemma(unit.name).split(), pos)
+        _add_lexemes(entry, unit)
 
         root = document(
             "lexUnit",
@@ -65,7 +67,7 @@ class UnitWriter:
         )
         _add_header(root, frame)
         add(root, "definition", unit.definition)
-        _add_lexemes(root, lemma(unit.name).split(), pos)
+        _add_lexemes(root, unit)
         if unit.examples:
             corpus = add(root, "subCorpus", name=CREATOR)
             for example in unit.examples:
@@ -80,7 +82,11 @@ class UnitWriter:
         tags = add(sentence, "annotationSet", ID=ids[f"tags {key}"], status="UNANN")
         add(tags, "layer", rank=1, name="PENN")
         annotation = add(
-            sentence, "annotationSet", ID=ids[f"frame {key}"], status="AUTO", cDate=self._created
+            sentence,
+            "annotationSet",
+            ID=ids[f"frame {key}"],
+            status="AUTO_APP",
+            cDate=self._created,
         )
         target = add(annotation, "layer", rank=1, name="Target")
         for start, end in example.offsets:
@@ -96,17 +102,16 @@ def _add_header(root: Element, frame: Element) -> None:
         add(listed, "FE", **shown, type=element.get("coreType"))
 
 
-def _add_lexemes(parent: Element, words: list[str], pos: str) -> None:
-    """One for each word. A verb's head is its first word, and any other LU's is its last."""
-    head = 1 if pos == "V" else len(words)
+def _add_lexemes(parent: Element, unit: NewUnit) -> None:
+    words = lexemes(unit.name, load_wordnet())
+    split = len(words) == 2 and any(len(example.offsets) == 2 for example in unit.examples)
     for order, word in enumerate(words, 1):
-        particle = pos == "V" and order == len(words) == 2
         add(
             parent,
             "lexeme",
-            name=word,
-            POS="AVP" if particle else pos,
+            name=word.word,
+            POS=word.pos.upper(),
             order=order,
-            headword=order == head and len(words) > 1,
-            breakBefore=particle,
+            headword=word.head,
+            breakBefore=word.separable or (split and order == 2),
         )

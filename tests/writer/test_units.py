@@ -49,11 +49,12 @@ def test_nltk_lists_exactly_the_new_units(tmp_path, make_proposal, open_export):
     assert (sentence.text, sentence.Target) == ("He snarfed the cake.", [(3, 10)])
     assert (sentence.FE, sentence.GF, sentence.PT) == (([], {}), [], [])
     assert sentence.externalID == "notes.txt"
+    assert [one.status for one in sentence.annotationSet] == ["UNANN", "AUTO_APP"]
     (split,) = fn.lus("mosey")
     assert targets(split.exemplars[0]) == ["moseyed", "on"]
     assert [(w.order, w.name, w.POS) for w in split.lexemes] == [
         (1, "mosey", "V"),
-        (2, "on", "AVP"),
+        (2, "on", "ADV"),
     ]
 
 
