@@ -72,24 +72,40 @@ def column_name(heading: str) -> str:
 
 
 def read_table(
-    path: str | os.PathLike[str], *, required: Sequence[str], encoding: str = "utf-8"
+    path: str | os.PathLike[str],
+    *,
+    required: Sequence[str],
+    encoding: str = "utf-8",
+    last: str = "",
 ) -> list[Row]:
     """The rows below the first one that names every `required` column, empty ones left out.
 
     Each row has every column of the header. The separator is the one that the header uses.
+    A table that has the column `last`, which a program fills, is refused if it stops before that.
     """
     lines = read_lines(path, encoding=encoding, column=required[0])
-    return parse_table(lines, str(path), required=required)
+    return parse_table(lines, str(path), required=required, last=last)
 
 
-def parse_table(lines: Sequence[str], source: str, *, required: Sequence[str]) -> list[Row]:
+def parse_table(
+    lines: Sequence[str], source: str, *, required: Sequence[str], last: str = ""
+) -> list[Row]:
     """`read_table` for lines that are already read. `source` names them in messages."""
     start, separator, header = _header(lines, source, required)
     named = [name for name in header if name]
     if twice := next((name for name in named if named.count(name) > 1), None):
         raise InputError(f"{source}, row {start}: two columns are named {twice!r}. Rename one.")
+    records = list(_records(lines, start, separator, source))
+    if last in named and records and not lines[-1].endswith(("\n", "\r")):
+        cells = records[-1]
+        unfilled = header[-1] == last and len(cells) > 1 and cells[-2] and not cells[-1]
+        if any(cells) and (len(cells) < len(header) or unfilled):
+            raise InputError(
+                f"{source} is cut off inside row {start + len(records)}. Get a whole copy; or, "
+                "if you typed that row, end it with a line break."
+            )
     rows = []
-    for number, cells in enumerate(_records(lines, start, separator, source), start + 1):
+    for number, cells in enumerate(records, start + 1):
         if not any(cells) or [column_name(cell) for cell in cells] == header:
             continue
         if any(cells[len(header) :]):
@@ -148,4 +164,6 @@ def _records(lines: Sequence[str], start: int, separator: str, source: str) -> I
             if "field limit" in str(error)
             else 'A cell that opens with " must end with one, and have any inside it doubled.'
         )
+        if "end of data" in str(error):
+            repair += " If the file was cut off there, get a whole copy."
         raise InputError(f"{source}, row {number + 1} cannot be read ({error}). {repair}") from None

@@ -142,9 +142,14 @@ def by_worth(proposals: Iterable[Proposal]) -> list[Proposal]:
     return sorted(proposals, key=lambda p: (-worth(p), p.lu, p.id))
 
 
-def proposal_id(lu: str, frame: str | None, taken: Container[str] = ()) -> str:
-    """An ID that the same word and frame get in every run, unless it is taken."""
-    return _identifier("p", f"{lu}\t{frame or ''}", taken)
+def proposal_id(
+    lu: str, frame: str | None, taken: Container[str] = (), *, after: str | None = None
+) -> str:
+    """An ID that the same word and frame get in every run, unless it is taken.
+
+    `after` is the last one that they got, which spares trying those before it again.
+    """
+    return _identifier("p", after or f"{lu}\t{frame or ''}", taken)
 
 
 def draft_id(name: str, taken: Container[str] = ()) -> str:

@@ -95,7 +95,7 @@ def export(
     with atomic_folder(target, keep=users_own) as new:
         editable = [*write_xml(new, selection, release, merged=merged), manifest.PROPOSALS]
         _write_readme(new / "README.txt", release)
-        proposal_files.write(new / manifest.PROPOSALS, file)
+        warnings += proposal_files.write_listing(new / manifest.PROPOSALS, file)
         if selection.frames:
             (new / _FRAMES).write_text(frame_files.as_yaml(selection.frames), encoding="utf-8")
             editable.append(_FRAMES)

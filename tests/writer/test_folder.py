@@ -65,7 +65,7 @@ def test_a_failure_midway_changes_nothing(tmp_path, write, monkeypatch, failure)
 
     write(tmp_path / "old")
     before = contents(tmp_path)
-    monkeypatch.setattr(files, "write", fail)
+    monkeypatch.setattr(files, "write_listing", fail)
     for name in ("old", "new"):
         with pytest.raises(type(failure)):
             write(tmp_path / name, "scoff.v", force=True)
@@ -118,3 +118,15 @@ def test_a_merged_export_stands_in_for_the_release(
     assert len(fn.lus("devour")[0].exemplars) == len(original.lus("devour")[0].exemplars) > 0
     assert [r.Parent.name for r in fn.frame_relations("Vaping")] == ["Ingest_substance"]
     assert fn.readme().endswith(original.readme())
+
+
+@pytest.mark.parametrize("note", ["n" * 40_000, "𝒳;=" * 14_000, ["note"] * 10_000], ids=len)
+def test_a_long_field_is_cut_in_the_listing(tmp_path, small_release, make_proposal, note):
+    proposal = make_proposal(
+        text="He [snarfed]\0 the cake.", definition="eat\0up", extra={"note": note}
+    )
+    summary = export([proposal], tmp_path / "out", framenet=small_release)
+    assert summary.warnings[0].startswith("The note of snarf.v is too long")
+    (listed,) = files.read(tmp_path / "out/proposals.csv").proposals
+    assert listed.extra["note"].endswith("…")
+    assert (listed.examples, listed.definition) == (proposal.examples, "eat up")

@@ -148,7 +148,7 @@ def _field(record: Mapping[str, Any], name: str, parse: Callable[[Any], T], defa
         return default
     try:
         return parse(value)
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+    except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         raise InputError(
             f"The field {name} cannot be read: {str(value)[:60]!r}. "
             "Put back what it held, or leave it empty."

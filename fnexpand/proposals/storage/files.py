@@ -4,7 +4,7 @@ import io
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 from fnexpand.documents.limits import MAX_LINE
 from fnexpand.documents.source import opened, suffix_of
 from fnexpand.documents.tables import column_name, read_lines, read_table
-from fnexpand.errors import InputError
+from fnexpand.errors import NO_ROOM, InputError
 from fnexpand.files import StrPath, atomic_write, check_writable
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.decisions import edits
@@ -56,6 +56,7 @@ def read(
     """
     frames = FrameNames(lexicon or Lexicon())
     proposals: dict[str, Proposal] = {}
+    identify = _Identifier(proposals)
     drafts: dict[str, DraftFrame] = {}
     members: dict[str, list[str]] = {}
     places: dict[str, str] = {}
@@ -67,7 +68,7 @@ def read(
             proposal = from_record(record)
             if proposal.id in proposals:
                 _check_copy(proposal, proposals[proposal.id], places[proposal.id])
-            proposal = _identified(proposal, proposals)
+            proposal = identify(proposal)
             proposals[proposal.id], places[proposal.id] = proposal, place
             written_in = ""
             for draft, is_member in drafts_in(record):
@@ -99,6 +100,19 @@ def write(path: StrPath, file: ProposalFile) -> None:
     Writer(path).write(file)
 
 
+def write_listing(path: Path, file: ProposalFile) -> list[str]:
+    """A sheet that is only a copy, so the user's own fields are cut to fit. Say which were."""
+    fitted = [replace(p, extra=sheets.fitted(p.extra)) for p in file.proposals]
+    lines = Writer(path).render(replace(file, proposals=fitted))
+    path.write_bytes("".join(lines).encode(errors="backslashreplace"))
+    return [
+        f"The {name} of {whole.lu} is too long for a spreadsheet's cell, and is cut in {path.name}."
+        for whole, short in zip(file.proposals, fitted, strict=True)
+        for name, value in whole.extra.items()
+        if short.extra[name] is not value
+    ]
+
+
 class Writer:
     """Writes one file again and again, and renders only the records that have changed."""
 
@@ -120,9 +134,10 @@ class Writer:
             with atomic_write(self._path, newline="", errors="backslashreplace") as out:
                 out.writelines(lines)
         except OSError as error:
+            full = error.errno in NO_ROOM
             raise InputError(
                 f"{self._path} cannot be written: {error.strerror}. It is as it was. "
-                "If a spreadsheet has it open, close it there."
+                + ("Free some space." if full else "If a spreadsheet has it open, close it there.")
             ) from None
 
     def _write_workbook(self, path: Path, lines: Sequence[str]) -> None:
@@ -205,7 +220,11 @@ def _is_blank(path: Path) -> bool:
 
 
 def _rows(path: Path, encoding: str) -> Iterator[_Placed]:
-    for row in [] if _is_blank(path) else read_table(path, required=_REQUIRED, encoding=encoding):
+    for row in (
+        []
+        if _is_blank(path)
+        else read_table(path, required=_REQUIRED, encoding=encoding, last=FIELDS[-1])
+    ):
         yield f"{path}, row {row.number}", sheets.row_record(row.cells)
 
 
@@ -261,15 +280,25 @@ def _check_copy(copy: Proposal, first: Proposal, place: str) -> None:
         )
 
 
-def _identified(proposal: Proposal, earlier: Mapping[str, Proposal]) -> Proposal:
+class _Identifier:
     """A row that the user added gets an ID. So does a copied one, which must not count twice."""
-    if proposal.id and proposal.id not in earlier:
-        return proposal
-    copied = proposal.id or any(p.evidence == proposal.evidence for p in earlier.values())
-    evidence = {} if copied else proposal.evidence
-    return replace(
-        proposal, id=proposal_id(proposal.lu, proposal.frame, earlier), evidence=evidence
-    )
+
+    def __init__(self, taken: Container[str]) -> None:
+        self._taken = taken
+        self._latest: dict[tuple[str, str | None], str] = {}
+        self._evidence: set[int] = set()
+
+    def __call__(self, proposal: Proposal) -> Proposal:
+        evidence = hash(json.dumps(proposal.evidence, sort_keys=True))
+        copied = proposal.id or evidence in self._evidence
+        self._evidence.add(evidence)
+        if proposal.id and proposal.id not in self._taken:
+            return proposal
+        sense = proposal.lu, proposal.frame
+        self._latest[sense] = proposal_id(*sense, self._taken, after=self._latest.get(sense))
+        return replace(
+            proposal, id=self._latest[sense], evidence={} if copied else proposal.evidence
+        )
 
 
 def _moved(

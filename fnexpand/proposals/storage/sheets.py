@@ -1,7 +1,5 @@
 """Records as the rows of a spreadsheet: text that stays text, in cells that Excel can hold."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,6 +19,7 @@ _FORMULA = r"""(?=['"\s]{0,20}[-=+@＝＋－＠])"""
 _UNGUARDED = re.compile(_CELL_START + _FORMULA)
 _GUARDED = re.compile(f"{_CELL_START}'{_FORMULA}")
 _NEGATIVE_NUMBER = re.compile(r"-\d+([.,]\d+)?")
+_NEEDS_QUOTES = re.compile(r'[,;\t"\r\n]')
 _CONTROL = re.compile(r"[\s\x00-\x1f]+")
 
 
@@ -52,6 +51,17 @@ def row_line(record: Mapping[str, Any], header: Sequence[str]) -> str:
     return _line(cells.values())
 
 
+def fitted(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields, with those that no cell can hold cut short."""
+    short = dict(fields)
+    for name in fields:
+        keep = CELL_LIMIT - 1
+        while _too_long(cell := _cell(short[name])):
+            short[name] = _plain(cell)[:keep] + "…"
+            keep = keep * 9 // 10
+    return short
+
+
 def row_record(cells: Mapping[str, str]) -> dict[str, str]:
     return {_plain(name): _plain(cell) for name, cell in cells.items() if name != PREVIEW}
 
@@ -79,6 +89,6 @@ def _preview(example: Mapping[str, Any]) -> str:
 
 
 def _line(cells: Iterable[str]) -> str:
-    line = io.StringIO()
-    csv.writer(line).writerow(cells)
-    return line.getvalue()
+    """`csv` would quote only for a comma, but LibreOffice also splits at a semicolon or a tab."""
+    quoted = ('"' + c.replace('"', '""') + '"' if _NEEDS_QUOTES.search(c) else c for c in cells)
+    return ",".join(quoted).replace("\0", " ") + "\r\n"
