@@ -18,6 +18,7 @@ COMMANDS = (
     "review",
     "merge",
     "judge",
+    "coverage",
     "train",
     "evaluate",
     "analyze",

@@ -140,7 +140,7 @@ def tagger_options(command: F) -> F:
 
 
 def proposal_options(command: F) -> F:
-    """`min_count` and `max_examples`, for gathering a text's words into proposals."""
+    """`min_count`, `max_examples` and `multiwords`, for gathering a text's words into proposals."""
     return _together(
         click.option(
             "--min-count",
@@ -157,5 +157,10 @@ def proposal_options(command: F) -> F:
             show_default=True,
             metavar="N",
             help="The sentences to keep for each sense; 0 keeps your text out.",
+        ),
+        click.option(
+            "--multiwords",
+            is_flag=True,
+            help="Also find the text's terms of several words, such as interest rate.",
         ),
     )(command)

@@ -24,6 +24,13 @@ if TYPE_CHECKING:
 )
 @proposal_options
 @click.option(
+    "--rank",
+    type=click.Choice(["worth", "keyness"], case_sensitive=False),
+    default="worth",
+    show_default=True,
+    help="The file's order: by count times confidence, or with the text's own words first.",
+)
+@click.option(
     "--wordnet", is_flag=True, help="Instead of a text, place WordNet's words that FrameNet lacks."
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Tag on the workers of this Dask scheduler.")
@@ -32,6 +39,7 @@ def propose(
     paths: tuple[str, ...],
     output: str,
     min_count: int,
+    rank: str,
     wordnet: bool,
     encoding: str,
     text_field: str | None,
@@ -44,14 +52,18 @@ def propose(
     """
     if wordnet == bool(paths):
         raise click.UsageError("Give either a PATH or --wordnet.")
-    if wordnet and (min_count > 1 or options["scheduler"]):
-        raise click.UsageError("--min-count and --scheduler are for texts, not --wordnet.")
+    if wordnet and (
+        min_count > 1 or options["scheduler"] or options["multiwords"] or rank != "worth"
+    ):
+        raise click.UsageError(
+            "--rank, --multiwords, --min-count and --scheduler are for texts, not --wordnet."
+        )
     from fnexpand.lexicon.lexicon import Lexicon
     from fnexpand.proposals.propose import propose_into
     from fnexpand.proposals.storage.files import check_destination
 
     lexicon = Lexicon(options["framenet"], options["expansion"])
-    check_destination(output, lexicon)
+    earlier = check_destination(output, lexicon).proposals
     if wordnet:
         _report(output, _sweep(output, lexicon, options))
         return
@@ -61,8 +73,9 @@ def propose(
     ):
         from fnexpand.corpus.runs import gather_evidence
 
-        evidence = gather_evidence(passages, checkpoint=checkpoint, **options)
-        _report(output, propose_into(output, evidence, lexicon, min_count=min_count))
+        terms = [p.lu for p in earlier if p.lu.endswith(".n") and " " in p.lu]
+        evidence = gather_evidence(passages, earlier_terms=terms, checkpoint=checkpoint, **options)
+        _report(output, propose_into(output, evidence, lexicon, min_count=min_count, rank=rank))
 
 
 def _sweep(output: str, lexicon: "Lexicon", options: dict[str, Any]) -> "Outcome":

@@ -55,6 +55,9 @@ class FrameTagger(Pipe):
         self.settings = settings
         # The same settings, with the paths at which their files lie on this machine.
         self._located = located or settings.anchored()
+        #: For `propose`: the corpus's own terms, and known names to report as unseen ones are.
+        self.terms: Sequence[str] = ()
+        self.followed: frozenset[str] = frozenset()
 
     def __reduce__(self) -> tuple[Any, ...]:
         state = {key: value for key, value in vars(self).items() if key not in _LOADED}
@@ -74,7 +77,7 @@ class FrameTagger(Pipe):
     @cached_property
     def finder(self) -> PredicateFinder:
         at = self._located
-        terms = read_entries(at.terms) if at.terms else []
+        terms = [*(read_entries(at.terms) if at.terms else ()), *map(Entry, self.terms)]
         return PredicateFinder(
             self._lexicon.names, pos=at.pos, terms=terms, wordnet=self._lexicon.wordnet
         )
@@ -148,7 +151,9 @@ class FrameTagger(Pipe):
             spans = [
                 _annotated(_span(doc, predicate, key, taken), predicate, answer, pooling)
                 for predicate, answer in zip(predicates, answers, strict=False)
-                if answer.status != "known" or self.settings.include_known
+                if answer.status != "known"
+                or self.settings.include_known
+                or predicate.lu in self.followed
             ]
             doc.spans[key] = AnchoredSpans(doc, name=key, spans=spans)
 
@@ -189,7 +194,7 @@ class FrameTagger(Pipe):
             if doc._.fn_lemmas:
                 named = with_given_lemmas(found, doc, self._spellings, self._lexicon.wordnet)
                 found = [p for p in named if p.lu.rpartition(".")[2] in self.settings.pos]
-            found = [p for p in found if with_known or not p.known]
+            found = [p for p in found if with_known or not p.known or p.lu in self.followed]
             predicates.append(found)
             if found:
                 sentence = Sentences(doc).whole

@@ -1,26 +1,34 @@
 """A whole corpus through the tagger: a map over its blocks and, for proposals, a merge."""
 
 import os
+import pickle
 import warnings
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import replace
 from functools import partial, reduce
 from itertools import chain
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO, Any, TypeVar
 
 from fnexpand.corpus.checkpoint import Checkpoint
 from fnexpand.corpus.language import checked_for_language
 from fnexpand.corpus.tagger import Tagged, Tagger, blocks
 from fnexpand.documents.passages import Passage
 from fnexpand.documents.reader import DocumentReader
+from fnexpand.english.terms import TermCounts
 from fnexpand.errors import InputError
-from fnexpand.files import StrPath
+from fnexpand.files import StrPath, progress
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.gathering.evidence import Evidence
 from fnexpand.proposals.gathering.gather import with_evidence
 from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal, ProposalFile
+from fnexpand.proposals.rounds import without_rejected
 from fnexpand.records import DEFAULT_MODEL
 from fnexpand.scoring.folder import identity, model_folder
 from fnexpand.workers import map_in_order
+
+T = TypeVar("T")
 
 
 def read(
@@ -49,10 +57,10 @@ def tag(passages: Iterable[Passage], **options: Any) -> Iterator[dict[str, Any]]
 
 
 def propose(passages: Iterable[Passage], *, min_count: int = 1, **options: Any) -> list[Proposal]:
-    """The proposals of `fnexpand propose`. `options` are `max_examples` and those of `tag`."""
+    """The proposals of `fnexpand propose`. `options`: `max_examples`, `multiwords`, `tag`'s."""
     evidence = gather_evidence(passages, **options)
     lexicon = Lexicon(options.get("framenet"), options.get("expansion"))
-    return with_evidence(ProposalFile(), evidence, min_count, lexicon)
+    return without_rejected(with_evidence(ProposalFile(), evidence, min_count, lexicon), lexicon)
 
 
 def tag_passages(
@@ -67,14 +75,44 @@ def gather_evidence(
     passages: Iterable[Passage],
     *,
     max_examples: int = DEFAULT_MAX_EXAMPLES,
+    multiwords: bool = False,
+    earlier_terms: Iterable[str] = (),
     checkpoint: Checkpoint | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     **settings: Any,
 ) -> Evidence:
-    work = partial(Tagger.configured(**settings).gather, max_examples=max_examples)
-    run = partial(map_in_order, work, jobs=jobs, scheduler=scheduler)
-    if checkpoint is None:
-        return reduce(Evidence.merge, run(blocks(passages)), Evidence(max_examples))
-    model = identity(model_folder(settings.get("model", DEFAULT_MODEL)))
-    return checkpoint.gather(blocks(passages), run, Evidence(max_examples), (work, model))
+    """With `multiwords`, a first pass finds the terms, to which the `earlier_terms` are added."""
+    tagger = Tagger.configured(**settings)
+    tagger = replace(tagger, followed=tuple(sorted(tagger.lexicon.added_names)))
+    over = partial(map_in_order, jobs=jobs, scheduler=scheduler)
+    work = blocks(passages)
+    with ExitStack() as stack:
+        if multiwords:
+            work, again = _twice(work, stack.enter_context(TemporaryFile()))
+            counts = reduce(TermCounts.merge, over(tagger.count_terms, work), TermCounts())
+            tagger = replace(tagger, terms=tuple(sorted({*counts.terms(), *earlier_terms})))
+            work = progress(again, "Tagging blocks")
+        gather = partial(tagger.gather, max_examples=max_examples)
+        if checkpoint is None:
+            return reduce(Evidence.merge, over(gather, work), Evidence(max_examples))
+        model = identity(model_folder(settings.get("model", DEFAULT_MODEL)))
+        run = partial(over, gather)
+        return checkpoint.gather(work, run, Evidence(max_examples), (gather, model))
+
+
+def _twice(items: Iterable[T], spool: IO[bytes]) -> tuple[Iterator[T], Iterator[T]]:
+    """A stream and its copy, which waits on disk: standard input cannot be read again."""
+
+    def first() -> Iterator[T]:
+        for item in items:
+            pickle.dump(item, spool)
+            yield item
+
+    def second() -> Iterator[T]:
+        end = spool.tell()
+        spool.seek(0)
+        while spool.tell() < end:
+            yield pickle.load(spool)
+
+    return first(), second()

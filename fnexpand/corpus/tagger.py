@@ -17,8 +17,11 @@ from fnexpand.component.settings import Settings
 from fnexpand.corpus.annotated import AnnotatedText, annotated_docs
 from fnexpand.documents.passages import Passage
 from fnexpand.documents.tidying import PlainText
+from fnexpand.english.finder.predicates import PredicateFinder
+from fnexpand.english.terms import TermCounts
 from fnexpand.english.vocabulary import EnglishVocabulary
 from fnexpand.errors import InputError, MissingDataError
+from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.proposals.gathering.evidence import Evidence
 from fnexpand.records import DEFAULT_SPACY_MODEL
@@ -57,6 +60,9 @@ class Tagger:
     settings: Settings
     #: When the user's files last changed, so that a pipeline made from older ones is not reused.
     stamps: tuple[int, ...] = ()
+    #: The corpus's multiword terms, and the known words that proposals go on counting.
+    terms: tuple[str, ...] = ()
+    followed: tuple[str, ...] = ()
 
     @classmethod
     def configured(cls, *, spacy_model: str = DEFAULT_SPACY_MODEL, **settings: Any) -> "Tagger":
@@ -74,13 +80,25 @@ class Tagger:
 
     def gather(self, block: Sequence[Passage], *, max_examples: int) -> Evidence:
         docs = self._parse(_tidied(block))
-        evidence = Evidence(max_examples)
+        evidence, followed = Evidence(max_examples), frozenset(self.followed)
         for doc, passage in zip(docs, block, strict=True):
             doc._.fn_source = passage.source
-            evidence.add(doc, spans_key=self.settings.spans_key)
+            evidence.add(doc, spans_key=self.settings.spans_key, followed=followed)
         return evidence
 
-    def _parse(self, texts: Sequence[_Text]) -> list[Doc]:
+    def count_terms(self, block: Sequence[Passage]) -> TermCounts:
+        """This needs neither the parser nor the scorer, so it is much quicker than tagging."""
+        counts = TermCounts()
+        finder = _finder(self.lexicon)
+        for doc in self._parse(_tidied(block), tags_only=True):
+            counts.add(doc, finder.find(doc))
+        return counts
+
+    @property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.settings.framenet, self.settings.expansion)
+
+    def _parse(self, texts: Sequence[_Text], *, tags_only: bool = False) -> list[Doc]:
         with _IN_USE:
             nlp, strings = _load(self)
             if len(nlp.vocab.strings) > strings + _NEW_STRINGS:
@@ -89,10 +107,13 @@ class Tagger:
                 gc.collect()
                 nlp, _ = _load(self)
             size = math.ceil(len(texts) / _BATCHES)
-            plain = nlp.pipe((t.text for t in texts if isinstance(t, PlainText)), batch_size=size)
+            idle = ["parser", "fnexpand"] if tags_only else []
+            written = (t.text for t in texts if isinstance(t, PlainText))
+            plain = nlp.pipe(written, batch_size=size, disable=idle)
             docs = annotated_docs(nlp, [t for t in texts if isinstance(t, AnnotatedText)])
             component: Any = nlp.get_pipe("fnexpand")
-            parsed, given = iter(list(plain)), iter(list(component.pipe(docs, batch_size=size)))
+            scored = docs if tags_only else component.pipe(docs, batch_size=size)
+            parsed, given = iter(list(plain)), iter(list(scored))
             return [next(parsed if isinstance(text, PlainText) else given) for text in texts]
 
 
@@ -134,8 +155,14 @@ def _load(tagger: Tagger) -> tuple[Language, int]:
     """The pipeline, and how many strings it starts with."""
     nlp = load_pipeline(tagger.spacy_model)
     component: Any = nlp.add_pipe("fnexpand", config=tagger.settings.as_config())
+    component.terms, component.followed = tagger.terms, frozenset(tagger.followed)
     component.initialize()
     return nlp, len(nlp.vocab.strings)
+
+
+@lru_cache(maxsize=1)
+def _finder(lexicon: Lexicon) -> PredicateFinder:
+    return PredicateFinder(lexicon.names, wordnet=lexicon.wordnet)
 
 
 def _record(span: Span, passage: Passage, text: _Text) -> dict[str, Any]:

@@ -62,6 +62,12 @@ class Lexicon:
         """The names of the known units, as they are written."""
         return frozenset(unit.name for unit in self.units)
 
+    @cached_property
+    def added_names(self) -> frozenset[str]:
+        """The plain names of the expansions' accepted units."""
+        sources = (self.units_by_source[expansion] for expansion in self.expansions)
+        return frozenset(plain_name(unit.name) for units in sources for unit in units)
+
     def knows(self, name: str) -> bool:
         """Whether a unit has this plain name. `english.spellings` finds its other spellings."""
         return plain_name(name) in self._plain_names

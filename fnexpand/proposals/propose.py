@@ -9,8 +9,10 @@ from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.decisions.drafts import with_drafts
 from fnexpand.proposals.gathering.evidence import Evidence
 from fnexpand.proposals.gathering.gather import with_evidence, with_proposals
+from fnexpand.proposals.gathering.keyness import by_keyness, without_keyness
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal, ProposalFile
+from fnexpand.proposals.rounds import without_rejected
 from fnexpand.proposals.storage.store import Store
 from fnexpand.proposals.vectors import retagged
 from fnexpand.records import Pooling
@@ -62,11 +64,12 @@ def propose_into(
     *,
     min_count: int = 1,
     pooling: Pooling | None = None,
+    rank: str = "worth",
 ) -> Outcome:
     """Create a proposal file, or add to one and keep its every proposal, decision, edit and ID.
 
     Finished proposals, such as a sweep's, are added where the file lacks their word and frame.
-    `pooling` is that of the scorer that made them.
+    `pooling` is that of the scorer that made them. `rank` is `worth` or `keyness`.
     """
     before: dict[str, Proposal] = {}
     lexicon = lexicon or Lexicon()
@@ -76,10 +79,12 @@ def propose_into(
         if pooling:
             file = replace(file, proposals=[retagged(p, pooling) for p in file.proposals])
         before.update(file.by_id)
-        return extended(file, new, lexicon, min_count=min_count)
+        file = extended(file, new, lexicon, min_count=min_count)
+        return replace(file, proposals=by_keyness(file.proposals)) if rank == "keyness" else file
 
     file = Store(path, lexicon).update(add, create=True)
-    updated = sum(file.by_id[key] != proposal for key, proposal in before.items())
+    # More text moves every word's keyness.
+    updated = sum(without_keyness(file.by_id[p.id]) != without_keyness(p) for p in before.values())
     return Outcome(file, len(file.proposals) - len(before), updated)
 
 
@@ -96,4 +101,5 @@ def extended(
         proposals = with_evidence(file, new, min_count, lexicon)
     else:
         proposals = with_proposals(file, [p for p in new if p.count >= min_count])
+    proposals = without_rejected(proposals, lexicon, kept=file.by_id)
     return with_drafts(ProposalFile(proposals, file.frames), FrameNames(lexicon))

@@ -59,6 +59,20 @@ def combined(new: Word, earlier: Sequence[Proposal], max_examples: int) -> Word 
     return old if fresh else None
 
 
+def of_accepted(known: Word, proposal: Proposal) -> Word:
+    """The occurrences of an accepted proposal's LU that it has not counted, as more of its own.
+
+    A known word's scores only choose among its listed frames, so the proposal's stand in for them.
+    """
+    group, own = known.groups.get(proposal.frame or ""), Word.restore(proposal.evidence)
+    if not group or not own.groups:
+        return Word({proposal.frame or "": group} if group else {})
+    unseen, share = fingerprints.unseen(group.seen, own.seen)
+    frame, first = next(iter(own.groups.items()))
+    count = round(share * group.tally.count)
+    return Word({frame: Group(scaled(first.tally, count), unseen, group.examples)} if count else {})
+
+
 def divide(
     word: Word, earlier: Sequence[Proposal], reviewed: set[str], pooling: Pooling
 ) -> list[Sense]:

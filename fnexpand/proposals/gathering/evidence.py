@@ -5,7 +5,7 @@ Its size follows the vocabulary and not the text: a group keeps sums, and the be
 
 import base64
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -122,11 +122,16 @@ class Word:
 
 @dataclass
 class Evidence:
-    """The unseen predicates of some Docs. However they are divided and ordered, it is the same."""
+    """The unseen predicates of some Docs. However they are divided and ordered, it is the same.
+
+    `size` is the Docs' number of words. `accepted` holds words that an expansion has made known.
+    """
 
     max_examples: int = DEFAULT_MAX_EXAMPLES
     words: dict[str, Word] = field(default_factory=dict, repr=False)
     pooling: Pooling | None = None
+    size: int = 0
+    accepted: dict[str, Word] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         if self.max_examples < 0:
@@ -135,9 +140,12 @@ class Evidence:
     def __len__(self) -> int:
         return len(self.words)
 
-    def add(self, doc: "Doc", *, spans_key: str | None = None) -> None:
-        """Count the spans that the component left in a Doc, all but the known ones."""
-        spans = _unseen_spans(doc, spans_key)
+    def add(
+        self, doc: "Doc", *, spans_key: str | None = None, followed: Container[str] = ()
+    ) -> None:
+        """Count the spans that the component left in a Doc; of known ones, those `followed`."""
+        spans = [s for s in _spans(doc, spans_key) if s.fn_status != "known" or s.fn_lu in followed]
+        self.size += int((doc.to_array(["IS_PUNCT", "IS_SPACE"]).sum(1) == 0).sum()) if doc else 0
         if not spans:
             return
         # Another component may have left its own calibration in the same Doc.
@@ -154,6 +162,7 @@ class Evidence:
                 span.fn_definition or "",
                 Vector(scorer, base64.b64decode(span.fn_vector)) if span.fn_vector else None,
                 span.fn_sense,
+                known=span.fn_status == "known",
             )
 
     def add_occurrence(
@@ -165,6 +174,8 @@ class Evidence:
         definition: str = "",
         vector: Vector | None = None,
         synset: str | None = None,
+        *,
+        known: bool = False,
     ) -> None:
         frame, probability = next(iter(tally.mean().items()))
         quality = round(readability(example.text) * (1 + probability) / 2, 4)
@@ -173,14 +184,17 @@ class Evidence:
         seen = fingerprints.fingerprint(file, example.text, example.offsets[0][0])
         synsets = Counter([synset] if synset else [])
         group = Group(tally, [seen], [(quality, example)], neighbours, vector, synsets)
-        self.words.setdefault(lu, Word()).merge(Word({frame: group}, definition), self.max_examples)
+        words = self.accepted if known else self.words
+        words.setdefault(lu, Word()).merge(Word({frame: group}, definition), self.max_examples)
 
     def merge(self, other: "Evidence") -> "Evidence":
         """Add the other's occurrences to these, and return these."""
         if other.pooling:
             self._calibrate(other.pooling)
-        for lu, word in other.words.items():
-            self.words.setdefault(lu, Word()).merge(word, self.max_examples)
+        self.size += other.size
+        for ours, theirs in ((self.words, other.words), (self.accepted, other.accepted)):
+            for lu, word in theirs.items():
+                ours.setdefault(lu, Word()).merge(word, self.max_examples)
         return self
 
     def _calibrate(self, given: Pooling) -> None:
@@ -211,8 +225,8 @@ def nearest(neighbours: Iterable[Neighbour]) -> list[Neighbour]:
     return list(distinct.values())[:_NEIGHBOURS]
 
 
-def _unseen_spans(doc: "Doc", spans_key: str | None) -> list[Any]:
-    """The extensions of each span that is not a known LU."""
+def _spans(doc: "Doc", spans_key: str | None) -> list[Any]:
+    """The extensions of each span."""
     import spacy
     from spacy.tokens import Doc
 
@@ -232,8 +246,7 @@ def _unseen_spans(doc: "Doc", spans_key: str | None) -> list[Any]:
         )
     if doc.spans[spans_key] and not doc._.fn_pooling:
         raise InputError("A Doc has lost its scores. Save it with DocBin(store_user_data=True).")
-    extensions = (span._ for span in AnchoredSpans.of(doc.spans[spans_key], doc))
-    return [span for span in extensions if span.fn_status != "known"]
+    return [span._ for span in AnchoredSpans.of(doc.spans[spans_key], doc)]
 
 
 def readability(sentence: str) -> float:

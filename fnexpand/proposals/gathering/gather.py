@@ -7,11 +7,13 @@ from fnexpand.english.spellings import Spellings, spelling_key
 from fnexpand.errors import InputError
 from fnexpand.files import progress
 from fnexpand.lexicon.lexicon import Lexicon
+from fnexpand.lexicon.names import plain_name
 from fnexpand.lexicon.wordnet import WordNet
-from fnexpand.proposals.gathering.accumulate import combined, divide
+from fnexpand.proposals.gathering.accumulate import combined, divide, of_accepted
 from fnexpand.proposals.gathering.evidence import Evidence, Word
 from fnexpand.proposals.gathering.examples import without_examples
 from fnexpand.proposals.gathering.glosses import Glosses
+from fnexpand.proposals.gathering.keyness import Corpus, with_keyness
 from fnexpand.proposals.gathering.making import Maker, is_reviewed
 from fnexpand.proposals.records import (
     Proposal,
@@ -43,6 +45,13 @@ def with_evidence(
     reviewed = {p.id for p in file.proposals if is_reviewed(p, file.draft_of.get(p.id))}
     maker = Maker(evidence.pooling, limit, Glosses(lexicon), reviewed)
     words = _by_name(evidence, file, lexicon.wordnet)
+    seen = {lu: word.seen for lu, word in words.items()}
+    for accepted in (p for p in file.proposals if p.decision == "accept"):
+        if known := evidence.accepted.get(plain_name(accepted.lu)):
+            seen.setdefault(gathered_name(accepted), known.seen)
+            if (more := of_accepted(known, accepted)).groups:
+                words.setdefault(gathered_name(accepted), Word()).merge(more, limit)
+    corpus = Corpus.of(file.proposals) + Corpus(evidence.size, seen)
     for lu in progress(sorted(words), "Gathering", len(words)):
         if not (word := combined(words[lu], earlier[lu], limit)):
             continue
@@ -50,7 +59,7 @@ def with_evidence(
             if sense.earlier or sense.tally(word).count >= min_count:
                 proposal = maker.proposal(lu, word, sense, proposals)
                 proposals[proposal.id] = proposal
-    return by_worth(proposals.values())
+    return by_worth(with_keyness(proposals.values(), corpus.size, lexicon.wordnet))
 
 
 def _by_name(evidence: Evidence, file: ProposalFile, wordnet: WordNet) -> dict[str, Word]:

@@ -10,6 +10,7 @@ from fnexpand.files import StrPath
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.decisions.drafts import with_drafts
 from fnexpand.proposals.decisions.rulings import ruling_of
+from fnexpand.proposals.gathering.keyness import Corpus, with_keyness
 from fnexpand.proposals.gathering.making import is_reviewed
 from fnexpand.proposals.merging.agreement import Agreement, agreement
 from fnexpand.proposals.merging.frames import joined_drafts, named_alike
@@ -53,6 +54,8 @@ def merge(named: Mapping[str, ProposalFile], frames: FrameNames) -> Merged:
         )
         for a, b in combinations(range(len(files)), 2)
     ]
+    corpus = sum((Corpus.of(file.proposals) for file in files), Corpus(0, {}))
+    proposals = with_keyness(proposals, corpus.size, frames.lexicon.wordnet)
     file = with_drafts(ProposalFile(by_worth(proposals), drafts), frames)
     return Merged(file, agreements, notes)
 

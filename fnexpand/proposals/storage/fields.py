@@ -1,6 +1,7 @@
 """A proposal as a record of a file, and back. Values may be JSON's or a spreadsheet's text."""
 
 import json
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
@@ -24,7 +25,7 @@ FORMAT_VERSION = 2
 #: In the order of a spreadsheet's columns: first what a reviewer reads and edits.
 FIELDS = (
     *("lu", "decision", "frame", "definition", "status", "count", "confidence", "anomaly_score"),
-    *("predicted_frame", "draft_frame", "decided_by", "decided_at"),
+    *("keyness", "predicted_frame", "draft_frame", "decided_by", "decided_at"),
     *("candidates", "neighbours", "examples", "opinions"),
     *("id", "format_version", "ruling", "drafts", "evidence"),
 )
@@ -91,6 +92,7 @@ def from_record(record: Mapping[str, Any]) -> Proposal:
         confidence=_score(record, "confidence", lambda: candidates[0]["probability"]),
         anomaly_score=_score(record, "anomaly_score", lambda: _mean_anomaly(evidence)),
         count=_field(record, "count", _whole, 0),
+        keyness=_field(record, "keyness", _ratio, None),
         definition=definition or NO_DEFINITION,
         candidates=candidates,
         neighbours=_field(record, "neighbours", _neighbours, []),
@@ -124,7 +126,13 @@ def _credit(record: Mapping[str, Any]) -> dict[str, Any]:
 def _upgraded(record: Mapping[str, Any]) -> dict[str, Any]:
     """A column of the user's own that version 2 has a use for goes on under another name."""
     upgraded = dict(record)
-    later = {"decided_by": _string, "decided_at": _time, "opinions": _opinions, "ruling": _ruling}
+    later: dict[str, Callable[[Any], object]] = {
+        "decided_by": _string,
+        "decided_at": _time,
+        "opinions": _opinions,
+        "ruling": _ruling,
+    }
+    later |= {"keyness": _ratio}
     for name, parse in later.items():
         try:
             _field(record, name, parse, None)
@@ -192,6 +200,14 @@ def _whole(value: Any) -> int:
     return int(number)
 
 
+def _ratio(value: Any) -> float:
+    """With at most two decimals, so a mark before three digits can only separate thousands."""
+    ratio = float(_THOUSANDS.sub("", str(value)).replace(",", "."))
+    if not 0 <= ratio < math.inf:
+        raise ValueError
+    return ratio
+
+
 def _nested(value: Any) -> Any:
     return json.loads(value) if isinstance(value, str) else value
 
@@ -250,6 +266,8 @@ def _evidence(value: Any) -> dict[str, Any]:
     # A damaged one is reported now, with its row, and not midway through a later run.
     Word.restore(evidence)
     ratings(evidence)
+    if "corpus" in evidence:
+        evidence["corpus"] = _whole(evidence["corpus"])
     return evidence
 
 

@@ -187,15 +187,15 @@ def is_proposal_file(path: StrPath) -> bool:
     return "text" not in record and all(name in record for name in _REQUIRED)
 
 
-def check_destination(path: StrPath, lexicon: Lexicon | None = None) -> None:
-    """Refuse, before any long work, a path that proposals could not be added to."""
+def check_destination(path: StrPath, lexicon: Lexicon | None = None) -> ProposalFile:
+    """Refuse, before any long work, a path that proposals could not be added to, or read it."""
     _is_sheet(path, Path(path).suffix.lower())
-    if Path(path).exists():
-        read(path, lexicon)
-        _check_replaceable(Path(path))
-    elif not Path(path).parent.is_dir():
+    file = read(path, lexicon) if Path(path).exists() else ProposalFile()
+    _check_replaceable(Path(path))
+    if not Path(path).parent.is_dir():
         raise InputError(f"The folder {Path(path).parent} does not exist. Create it first.")
     check_writable(Path(path).resolve().parent)
+    return file
 
 
 def _is_sheet(path: StrPath, suffix: str) -> bool:
