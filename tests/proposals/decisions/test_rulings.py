@@ -87,7 +87,7 @@ def test_any_sequence_of_edits_exports_just_the_acceptances(tmp_path, file, fram
         placed = {(p.id, saved.final_frame(p), p.decided_by) for p in accepted}
         assert {entry for entry in placed if entry[1]} == ledger.due()
         if number % 40 == 0:
-            chosen = select(saved, release, accepted_only=True, earlier_ids={}, earlier_frames=[])
+            chosen = select(saved, frames.lexicon, accepted_only=True, earlier_ids={})
             assert {(u.proposal, u.frame, u.decided_by) for u in chosen.units} == ledger.due()
 
 
