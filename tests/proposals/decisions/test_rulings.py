@@ -74,7 +74,7 @@ class Ledger:
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_any_sequence_of_edits_exports_just_the_acceptances(tmp_path, file, frames, release, seed):
+def test_any_sequence_of_edits_exports_just_the_acceptances(tmp_path, file, frames, seed):
     ledger, path = Ledger(file, frames, seed), tmp_path / ("p.csv" if seed % 2 else "p.jsonl")
     for number in range(1, 81):
         with suppress(InputError):  # A draft's name may be taken.
