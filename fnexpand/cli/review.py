@@ -6,7 +6,7 @@ import webbrowser
 
 import click
 
-from fnexpand.cli.options import expansion_option, framenet_option
+from fnexpand.cli.options import expansion_option, framenet_option, frames_option
 
 
 @click.command()
@@ -25,6 +25,7 @@ from fnexpand.cli.options import expansion_option, framenet_option
     help="The port to listen on, at 127.0.0.1.  [default: any free one]",
 )
 @click.option("--no-browser", is_flag=True, help="Print the page's address without opening it.")
+@frames_option
 @framenet_option
 @expansion_option
 def review(
@@ -32,6 +33,7 @@ def review(
     reviewer: str | None,
     port: int,
     no_browser: bool,
+    frames: str | None,
     framenet: str | None,
     expansion: tuple[str, ...],
 ) -> None:
@@ -40,10 +42,16 @@ def review(
     FILE is a .jsonl, .csv or .xlsx file from `fnexpand propose`. Each decision is saved at once.
     """
     from fnexpand.lexicon.lexicon import Lexicon
+    from fnexpand.proposals.storage import frame_files
+    from fnexpand.proposals.storage.store import Store
     from fnexpand.review.server import create_app, listen
 
     reviewer = _checked(reviewer)
-    server = listen(create_app(file, Lexicon(framenet, expansion), reviewer), port)
+    lexicon = Lexicon(framenet, expansion)
+    if frames:
+        Store(file, lexicon, frame_files.read(frames, lexicon)).update(lambda joined: joined)
+        click.echo(f"The frames of {click.format_filename(frames)} are now in the file.")
+    server = listen(create_app(file, lexicon, reviewer), port)
     address = f"http://{server.host}:{server.port}/"
     click.echo(f"Reviewing {click.format_filename(file)} at {address}")
     click.echo(

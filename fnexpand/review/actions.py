@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pydantic import TypeAdapter, ValidationError
 
 from fnexpand.errors import InputError
+from fnexpand.lexicon.new_frames import NewElement, NewRelation
 from fnexpand.proposals.decisions import edits
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import ProposalFile
@@ -13,6 +14,15 @@ from fnexpand.proposals.records import ProposalFile
 Form = Mapping[str, str]
 
 _WORDS_BY_FRAME = TypeAdapter(dict[str, list[str]])
+
+
+@dataclass(frozen=True)
+class _Structure:
+    elements: list[NewElement]
+    relations: list[NewRelation]
+
+
+_STRUCTURE = TypeAdapter(_Structure)
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,12 @@ class Actions:
             file = edits.redefine_draft(file, form["id"], form["definition"])
         if "parent" in form:
             file = edits.choose_parent(file, form["id"], form["parent"], self.frames)
+        if "structure" in form:
+            try:
+                shape = _STRUCTURE.validate_json(form["structure"])
+            except ValidationError:
+                raise InputError("A structure must list elements and relations.") from None
+            file = edits.shape_draft(file, form["id"], shape.elements, shape.relations, self.frames)
         if "decision" in form:
             file = edits.decide_draft(file, form["id"], form["decision"], self.reviewer)
         return file

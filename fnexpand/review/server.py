@@ -13,6 +13,7 @@ from werkzeug.serving import BaseWSGIServer, make_server
 from fnexpand.errors import FnexpandError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.lexicon import Lexicon
+from fnexpand.proposals.gathering.keyness import is_by_keyness
 from fnexpand.proposals.storage.store import Store
 from fnexpand.records import NO_DEFINITION
 from fnexpand.review.actions import Actions
@@ -44,6 +45,7 @@ def create_app(path: StrPath, lexicon: Lexicon | None = None, reviewer: str = ""
     session = Session(store)
     catalogue, actions = catalogue_of(store.lexicon), Actions(store.frames, reviewer)
     briefs = list(catalogue.briefs.values())
+    by_keyness = is_by_keyness(store.load().proposals)
     app = Flask(__name__)
     token = _guard(app)
 
@@ -56,6 +58,8 @@ def create_app(path: StrPath, lexicon: Lexicon | None = None, reviewer: str = ""
             token=token,
             run=session.run,
             undefined=NO_DEFINITION,
+            by_keyness=by_keyness,
+            relation_types=store.lexicon.release.relation_types,
         )
 
     @app.get("/theme.css")
@@ -70,6 +74,10 @@ def create_app(path: StrPath, lexicon: Lexicon | None = None, reviewer: str = ""
     @app.get("/api/frame")
     def frame() -> ResponseReturnValue:
         return catalogue.in_full(request.args["name"])
+
+    @app.get("/api/elements")
+    def elements() -> ResponseReturnValue:
+        return list(session.elements(request.args["name"]))
 
     @app.get("/api/file")
     def listing() -> ResponseReturnValue:

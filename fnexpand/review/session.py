@@ -2,18 +2,20 @@
 
 import secrets
 import threading
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from fnexpand.errors import InputError
+from fnexpand.lexicon.new_frames import NewElement
 from fnexpand.proposals.decisions.caveats import caveats
 from fnexpand.proposals.decisions.drafts import suggested_parents
 from fnexpand.proposals.decisions.opinions import is_disputed, model_dissents
+from fnexpand.proposals.decisions.structure import checked, elements_of, unmapped
 from fnexpand.proposals.records import Proposal, ProposalFile, by_worth
 from fnexpand.proposals.storage.store import Store
 from fnexpand.review.history import Change, ConflictError
 
-_LISTED = ("id", "lu", "status", "frame", "decision", "count", "confidence")
+_LISTED = ("id", "lu", "status", "frame", "decision", "count", "confidence", "keyness")
 _SHOWN = (*_LISTED, "anomaly_score", "definition", "candidates", "neighbours", "examples")
 _CREDITS = ("decided_by", "decided_at", "opinions")
 
@@ -58,6 +60,24 @@ class Session:
         return {
             "words": [_full(proposal) for proposal in by_worth(file.words_of(draft))],
             "suggested": suggested_parents(file, draft, self._store.frames),
+            **self._shape(draft.name),
+        }
+
+    def elements(self, name: str) -> Sequence[NewElement]:
+        """A frame's or a draft's, as an export would have them."""
+        drafts, frames = self._store.load().frames, self._store.frames
+        name = frames.find(name, (draft.name for draft in drafts))
+        return elements_of(name, {d.name: d for d in checked(drafts, frames)}, frames)
+
+    def _shape(self, name: str) -> Reply:
+        frames = self._store.frames
+        try:
+            drafts = checked(self._store.load().frames, frames)
+        except InputError as error:  # As when the file's expansions are not given.
+            return {"elements": [], "warnings": [str(error)]}
+        return {
+            "elements": elements_of(name, {draft.name: draft for draft in drafts}, frames),
+            "warnings": [text for about, text in unmapped(drafts, frames) if about == name],
         }
 
     def apply(self, edit: Callable[[ProposalFile], ProposalFile]) -> Reply:
@@ -110,4 +130,5 @@ def _full(proposal: Proposal) -> Reply:
 def _drafts(file: ProposalFile) -> list[Mapping[str, Any]]:
     """Those with the most words first, and among equals those whose words are used the most."""
     uses = {d.id: sum(file.by_id[key].count for key in d.members) for d in file.frames}
-    return [vars(d) for d in sorted(file.frames, key=lambda d: (-len(d.members), -uses[d.id]))]
+    ordered = sorted(file.frames, key=lambda d: (-len(d.members), -uses[d.id]))
+    return [vars(d) | {"relations": d.all_relations} for d in ordered]

@@ -142,7 +142,7 @@ def test_a_later_export_may_relate_to_an_expansions_frame(write, lending):
         ("Using, parent: Lending", "Using, parent: Indebtedness", "line 15.* cycle"),
         ("Using, parent: Lending", "Using, child: Being_obligated", "line 15.* cycle"),
         ("Using, parent: Lending", "Inheritance, parent: Being_obligated", "line 15.* twice"),
-        ("Using, parent: Lending", "Using", "line 15.* `parent` or as `child`"),
+        ("Using, parent: Lending", "Using", "line 15.* its parent or its child"),
         ("core: false", "core: perhaps", "line 12: `core` cannot be"),
         ("What is owed.", "Money, or goods", "line 12: .* quotes around a text that has a comma"),
         ("  elements: [Payer]", "  elemnts: [Payer]", "line 3: .* Write `elements`"),

@@ -160,7 +160,10 @@ def choose_parent(file: ProposalFile, draft: str, parent: str, frames: FrameName
     name, parent = _draft(file, draft).name, frames.find(parent)
     if frames.descends(parent, name):
         raise InputError(f"{name} would inherit from itself. Choose another parent than {parent}.")
-    return _edit_draft(file, draft, parents=(parent,))
+    file = _edit_draft(file, draft, parents=(parent,))
+    if any(other.relations for other in file.frames):
+        checked(sorted(file.frames, key=lambda other: other.id == draft), frames)
+    return file
 
 
 def shape_draft(

@@ -107,7 +107,7 @@ class _Links:
         types = self._frames.lexicon.release.relation_types
         kind = _spelled(relation.type, types, "FrameNet has no relation")
         if bool(relation.parent) == bool(relation.child):
-            raise InputError("A relation has one other frame. Name it as `parent` or as `child`.")
+            raise InputError("A relation has one other frame. Name its parent or its child.")
         role = "parent" if relation.parent else "child"
         other = self._frames.find(relation.other, self._drafts)
         relation = replace(relation, type=kind, **{role: other})  # type: ignore[arg-type]

@@ -67,3 +67,8 @@ def without_keyness(proposal: Proposal) -> Proposal:
 
 def by_keyness(proposals: Iterable[Proposal]) -> list[Proposal]:
     return sorted(proposals, key=lambda p: (-(p.keyness or 0), -p.count, p.lu, p.id))
+
+
+def is_by_keyness(proposals: Sequence[Proposal]) -> bool:
+    values = [proposal.keyness for proposal in proposals if proposal.keyness]
+    return len(set(values)) > 1 and values == sorted(values, reverse=True)

@@ -17,16 +17,19 @@ from fnexpand.lexicon.locate import cache_folder
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import ProposalFile
 from fnexpand.proposals.storage import files
+from fnexpand.proposals.storage.frame_files import FrameFile
 
 
 class Store:
     """Each change is made under a lock, to what is on disk at that moment, so none is lost."""
 
-    def __init__(self, path: StrPath, lexicon: Lexicon | None = None) -> None:
+    def __init__(
+        self, path: StrPath, lexicon: Lexicon | None = None, written: FrameFile | None = None
+    ) -> None:
         self.path = Path(path)
         self.lexicon = lexicon or Lexicon()
         self.frames = FrameNames(self.lexicon)
-        self._read = partial(files.read, path, self.lexicon)
+        self._read = partial(files.read, path, self.lexicon, written=written)
         self._writer = files.Writer(path)
         self._file = ProposalFile()
         self._stamp: tuple[int, ...] | None = None

@@ -5,7 +5,8 @@ import { edit, matching, pick, pickFrame } from "./dialogs.js";
 import { DECISIONS, acts, button, closeness, counted, credit, h, number, section, sentence, sign, title } from "./parts.js";
 import { move } from "./proposals.js";
 import { frameOption, read } from "./reading.js";
-import { file, request } from "./session.js";
+import { file, frames, request } from "./session.js";
+import { define, structure } from "./structure.js";
 
 export const name = "drafts";
 export const noun = "draft frame";
@@ -16,6 +17,7 @@ const namesIn = (draft) => file.wordsOf(draft).map(({ lu }) => lu);
 const usesOf = (draft) => file.wordsOf(draft).reduce((sum, { count }) => sum + count, 0);
 
 export const matches = () => true;
+export const weight = () => 0;
 
 export function rank(draft, search) {
   const found = [draft.name, ...namesIn(draft)].map((name) => closeness(name, search)).filter((rank) => rank >= 0);
@@ -41,11 +43,11 @@ export function create(page) {
 
 export async function detail(id, page) {
   const draft = file.drafts.get(id);
-  const { name, decision, definition, parents } = draft;
-  const { words: members, suggested } = await request(`draft?id=${encodeURIComponent(id)}`);
+  const { name, decision, definition, relations } = draft;
+  const { words: members, suggested, elements, warnings } = await request(`draft?id=${encodeURIComponent(id)}`);
   const open = file.wordsOf(draft).filter((word) => !word.decision && !word.disputed && [null, name].includes(word.frame));
-  const [parent] = parents;
-  const own = parent && !suggested.includes(parent);
+  const parent = relations.find(({ type, parent }) => type === "Inheritance" && parent)?.parent;
+  const own = frames.has(parent) && !suggested.includes(parent);
   const offered = [...(own ? [parent] : []), ...suggested];
 
   const change = (message, fields) => page.change(message, "draft", { id, ...fields });
@@ -57,6 +59,7 @@ export async function detail(id, page) {
   };
   const rewrite = () =>
     edit(`Edit ${name}`, { name, definition }, (fields) => change(`Edited ${fields.name ?? name}`, fields));
+  const shape = () => define(draft, (structure) => change(`Saved the elements and relations of ${name}`, { structure }));
   const option = (name, index) =>
     frameOption({ name, chosen: name === parent }, index, { label: "Inherit from", action: adopt }, offered);
 
@@ -70,10 +73,11 @@ export async function detail(id, page) {
           "ul.facts.quiet",
           h("li", counted(members.length, "member")),
           h("li", counted(usesOf(draft), "use")),
-          parent ? h("li", `inherits from ${parent}`) : h("li.anomalous", "no parent is chosen"),
+          parent ? h("li", `inherits from ${parent}`) : !draft.elements.length && h("li.anomalous", "no parent is chosen"),
           credit(draft),
         ),
         file.caveats.has(id) && h("p.warning", file.caveats.get(id)),
+        warnings.map((warning) => h("p.warning", warning)),
       ),
       section(
         "Members",
@@ -83,6 +87,7 @@ export async function detail(id, page) {
       ),
       h(
         "div.beside",
+        section("Elements and relations", ...structure(draft, elements), button("Define", "s", shape, "plain")),
         own && section("Parent frame", h("ol", option(parent, Infinity))),
         section(
           "Suggested parents",

@@ -45,9 +45,9 @@ function filter(kept = []) {
   const [search, staying] = [fold(wanted.search), new Set(kept)];
   list.ids = [...view.records().values()]
     .filter((record) => staying.has(record.id) || (["any", record.decision].includes(wanted.decision) && view.matches(record, wanted)))
-    .map((record) => ({ id: record.id, rank: search ? view.rank(record, search) : 0 }))
+    .map((record) => ({ id: record.id, rank: search ? view.rank(record, search) : 0, weight: view.weight(record, wanted) }))
     .filter(({ id, rank }) => rank >= 0 || staying.has(id))
-    .sort((a, b) => a.rank - b.rank)
+    .sort((a, b) => a.rank - b.rank || b.weight - a.weight)
     .map(({ id }) => id);
 }
 
@@ -156,7 +156,7 @@ addEventListener("keydown", (event) => {
   if (target.matches("select")) list.element.focus();
   // A held key only moves, and what is typed ahead of a dialog is not taken for commands.
   if (asking || (event.repeat && !(key in MOVES))) return;
-  asking = /^[befmnvw]$/.test(key);
+  asking = /^[befmnsvw]$/.test(key);
   const done = run(() => press(key));
   if (asking) done.then(() => (asking = false));
 });

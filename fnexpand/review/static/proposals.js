@@ -25,6 +25,9 @@ const STATUSES = {
 
 export const matches = (proposal, { status, pos }) => (!status || STATUSES[status](proposal)) && proposal.lu.endsWith(pos);
 
+/** The list comes in order of worth. In another order, the heavier is first. */
+export const weight = ({ keyness }, { order }) => (order === "keyness" && keyness) || 0;
+
 /** A draft that nobody has looked at is only the clustering's guess, so it is not the word's place. */
 function placeOf({ id, frame }) {
   const draft = file.draftOf.get(id);
@@ -130,11 +133,12 @@ export async function detail(id, page) {
 }
 
 function facts(proposal, draft, page) {
-  const { status, count, confidence, anomaly_score, candidates } = proposal;
+  const { status, count, confidence, anomaly_score, keyness, candidates } = proposal;
   const link = draft && acts(h("button.link", draft.name), () => page.open("drafts", draft.id));
   const scores = [
     status === "anomalous" && h("li.anomalous", "anomalous: no frame seems to fit"),
     h("li", counted(count, "use")),
+    keyness && h("li", `keyness ${keyness.toFixed(1)}`),
     h("li", `confidence ${confidence.toFixed(2)}`),
     h("li", `anomaly score ${anomaly_score.toFixed(2)}`),
   ];
