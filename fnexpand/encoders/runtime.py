@@ -5,17 +5,16 @@ import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 import torch
 
 from fnexpand.arrays import Floats
-from fnexpand.encoders.pretrained import EncoderSpec, load_network, quiet, read_config
+from fnexpand.encoders.int8 import write_int8
+from fnexpand.encoders.pretrained import EncoderSpec, load_network, read_config
 from fnexpand.errors import InputError
 from fnexpand.lexicon.locate import open_cached
-from fnexpand.workspace import stand_in
 
 _PIECES_PER_BATCH = 4096
 
@@ -68,7 +67,7 @@ class OnnxRuntime:
         self._session = open_cached(
             f"{spec.key}.onnx",
             lambda path: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"]),
-            lambda path: _export(spec, path),
+            lambda path: write_int8(_Network(spec), path, spare_last=spec.int8 == "most"),
         )
 
     def __call__(self, sequences: Sequence[Sequence[int]]) -> list[Floats]:
@@ -128,35 +127,6 @@ class _Network(torch.nn.Module):
         states = self.encoder(ids, attention_mask=mask, output_hidden_states=True).hidden_states
         means = [torch.stack([states[n] for n in group]).mean(0) for group in self.groups]
         return torch.cat(means, -1)
-
-
-def _export(spec: EncoderSpec, path: Path) -> None:
-    import onnx
-    from onnxruntime.quantization import quantize_dynamic
-
-    with stand_in(path) as scratch, quiet():
-        scratch.mkdir()
-        exact, small = scratch / "exact.onnx", scratch / "int8.onnx"
-        torch.onnx.export(
-            _Network(spec),
-            (torch.arange(100, 108)[None],),
-            exact,
-            dynamo=False,
-            input_names=["ids"],
-            dynamic_axes={"ids": {1: "pieces"}},
-        )
-        names = [node.name for node in onnx.load(exact).graph.node]
-        last = [name for name in names if re.search(r"\d/output/dense/MatMul", name)]
-        quantize_dynamic(
-            exact,
-            small,
-            op_types_to_quantize=["MatMul"],
-            nodes_to_exclude=last if spec.int8 == "most" else [],
-            per_channel=True,
-            # Seven-bit weights cannot overflow on processors without VNNI.
-            reduce_range=True,
-        )
-        small.replace(path)
 
 
 # OpenMP's threads do not survive a fork, and a child that waits for them hangs.

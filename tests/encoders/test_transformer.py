@@ -128,3 +128,21 @@ def test_a_wrong_recipe_is_explained(tmp_path, content, message):
 def test_a_recipe_file_changes_its_base(tmp_path):
     (tmp_path / "recipe.json").write_text('{"base": "accurate", "folds": 4}', encoding="utf-8-sig")
     assert load_recipe(str(tmp_path / "recipe.json")) == replace(RECIPES["accurate"], folds=4)
+
+
+@pytest.mark.skipif(torch.__version__ < "2.9", reason="the new exporter was not yet the default")
+def test_without_the_deprecated_exporter_the_vectors_are_the_same(tmp_path, monkeypatch):
+    spec, export = replace(SPEC, layers=(1,), early=(), int8="most"), torch.onnx.export
+    sequences = [[101, *range(2000, 2000 + length), 102] for length in (0, 6, 96)]
+
+    def only_the_new(*arguments, dynamo, **options):
+        if not dynamo:
+            raise NotImplementedError
+        return export(*arguments, dynamo=dynamo, **options)
+
+    monkeypatch.setenv("FNEXPAND_CACHE", str(tmp_path / "old"))
+    before = open_runtime(spec, "cpu")(sequences)
+    monkeypatch.setenv("FNEXPAND_CACHE", str(tmp_path / "new"))
+    monkeypatch.setattr(torch.onnx, "export", only_the_new)
+    for one, other in zip(open_runtime(spec, "cpu")(sequences), before, strict=True):
+        np.testing.assert_array_equal(one, other)
