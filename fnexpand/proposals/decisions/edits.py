@@ -49,7 +49,7 @@ def accept_undecided(
 ) -> ProposalFile:
     """Accept many proposals, listed by frame. A decision that one has by now stands."""
     drafts, at = [draft.name for draft in file.frames], now()
-    rulings = {}
+    rulings: dict[str, Ruling] = {}
     for frame, keys in words.items():
         ruling = Ruling("accept", frames.find_lexical(frame, drafts), by, at)
         rulings |= {key: ruling for key in keys if not _proposal(file, key).decision}

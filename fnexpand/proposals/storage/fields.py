@@ -255,7 +255,7 @@ def _opinions(value: Any) -> tuple[Opinion, ...]:
             "decision": _DECISIONS[o["decision"].lower()],
             "frame": _string(o.get("frame") or "") or None,
             "reason": _string(o.get("reason") or ""),
-            **{name: parse(o[name]) for name, parse in details.items() if o.get(name)},  # type: ignore[typeddict-item, operator]
+            **{name: parse(o[name]) for name, parse in details.items() if o.get(name)},  # type: ignore[typeddict-item]
         }
         for o in _nested(value)
     )
