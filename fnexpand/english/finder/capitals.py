@@ -1,6 +1,6 @@
 """Telling names from words where capitals mislead: in openings, headlines and lower-case text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from fnexpand.english.finder.dictionary import Dictionary
 from fnexpand.english.finder.neologisms import COMMON_NOUN, is_compound
@@ -69,38 +69,37 @@ def is_name_in_lower_case(
 ) -> bool:
     """Whether a word is a name that the writer gave no capital, as in "with peter weir"."""
     before, word, after = words[at - 1 : at + 2]
-    if pos == "adv" or not word.text.islower():
+    form = word.text
+    if not form.islower() or (pos == "v" and lemma != form and form.endswith(("ed", "ing"))):
         return False
     if (words[at - 2] if before.text == "." else before).text.rstrip(".") in _TITLES:
         return True
-    capitals, listed = usage(word.text).capitals, dictionary.has(lemma, pos)
-    if pos == "v" and lemma != word.text and word.text.endswith(("ed", "ing")):
-        return False
-    if capitals and not listed:
+    used, tagged = usage(form), word.pos == "PROPN"
+    if dictionary.has(lemma, pos):
+        if not used.capitals or pos == "adv":
+            return False
+        if _beside(words, at, _is_bare_name, dictionary):
+            return True
+        suspect = used.capitals >= _NEARLY_ALWAYS and tagged
+        return not _is_determined(words, at) and (suspect or _lacks_capitals(words, at, dictionary))
+    if used.capitals:
         return True
-    tagged = word.pos == "PROPN"
-    if listed and not (tagged or capitals):
+    if pos == "adv" or used.frequency >= _EVERYDAY:
         return False
     # A title stands beside a name too: "co-director peter lord".
-    beside = _is_bare_name(before, dictionary) or _is_bare_name(after, dictionary)
-    if beside and (capitals if listed else not is_compound(word.text, dictionary, shortest_tail=5)):
+    if _beside(words, at, _is_bare_name, dictionary):
+        return not is_compound(form, dictionary, shortest_tail=5)
+    strange = _is_strange(word, dictionary)
+    if strange and _beside(words, at, _is_strange, dictionary):
         return True
-    if (
-        not listed
-        and _is_strange(word, dictionary)
-        and (_is_strange(before, dictionary) or _is_strange(after, dictionary))
-    ):
-        return True
-    if _is_determined(words, at):
-        return False
-    if capitals >= _MOSTLY and lemma == word.text and (tagged or pos == "n"):
-        return capitals >= _NEARLY_ALWAYS or _lacks_capitals(words, at, dictionary)
-    if listed or usage(word.text).frequency >= _EVERYDAY:
-        suspect = tagged and capitals > 0
-    else:
-        acts = word.tag == "NN" and word.dep in ("nsubj", "appos") and _is_strange(word, dictionary)
-        suspect = tagged or acts or after.tag == "POS"
-    return suspect and _lacks_capitals(words, at, dictionary)
+    suspect = tagged or after.tag == "POS" or (strange and pos != "v" and lemma == form)
+    return suspect and not _is_determined(words, at) and _lacks_capitals(words, at, dictionary)
+
+
+def _beside(
+    words: Sequence[Word], at: int, test: Callable[[Word, Dictionary], bool], dictionary: Dictionary
+) -> bool:
+    return test(words[at - 1], dictionary) or test(words[at + 1], dictionary)
 
 
 def _is_ordinary(words: Sequence[Word], at: int, lemma: str, dictionary: Dictionary) -> bool:

@@ -1,5 +1,6 @@
 """Words that are only a piece of something: a contraction, a measure, an idiom, a Latin name."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -10,6 +11,9 @@ from fnexpand.english.finder.words import Word
 from fnexpand.english.stems import stems
 from fnexpand.english.usage import usage
 
+_DOMAINS = ("com", "org", "edu", "gov")
+_FIGURE = re.compile(r"\d+[.,]\d")
+_LONGEST_LABEL = 4
 _APOSTROPHES = ("'", "’")
 #: A compound is literal if it is of the same kind as one of this many senses of its head.
 _USUAL_SENSES = 3
@@ -22,13 +26,21 @@ def is_fragment(words: Sequence[Word], at: int, pos: str, dictionary: Dictionary
         return True
     if after.text in _APOSTROPHES and words[at + 2].text == "t":
         return True
+    # An address in a text that was cut into tokens: "example . com".
+    if (after.text == "." and words[at + 2].text in _DOMAINS) or (
+        before.text == "." and word.text in _DOMAINS
+    ):
+        return True
+    # The label of a figure in a table: "Revs 1.1 billion".
+    if word.text.istitle() and len(word.text) <= _LONGEST_LABEL and _FIGURE.match(after.text):
+        return dictionary.frequency(word.text.lower().removesuffix("s"), "n") <= 1
     previous, form = before.text.lower(), word.text.lower()
-    if before.pos == "ADP" or pos == "adv":
-        # A measure that is also written solid, as "per cent" is.
-        if words[at - 2].pos == "NUM" and dictionary.has(previous + form, "n"):
-            return True
-        if dictionary.has(f"{previous} {form}", "adv"):
-            return True
+    # A measure that is also written solid, as "per cent" is.
+    measure = words[at - 2].pos == "NUM" and (before.pos == "ADP" or previous == "per")
+    if measure and dictionary.has(previous + form, "n"):
+        return True
+    if (before.pos == "ADP" or pos == "adv") and dictionary.has(f"{previous} {form}", "adv"):
+        return True
     if pos == "v":
         return False
     # "A sell off".

@@ -12,6 +12,7 @@ from functools import cache
 
 from fnexpand.english.finder.dictionary import Dictionary
 from fnexpand.english.lemmas import DOUBLED, SHORT, regular_bases
+from fnexpand.english.usage import usage
 from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.records import PARTS_OF_SPEECH
 
@@ -22,6 +23,10 @@ _PREFIXES = frozenset(
 COMMON_NOUN = re.compile(r"\w{3}(?:tion|sion|ment|ness|ity|ism|ship|[ae]nc[ey]|logy)s?$")
 _ADJECTIVE = re.compile(r"(?:y|al|ic|ous|ive|[ai]ble|ful|less|ish|[^e]ed|ing|[ae]nt|ar|an|esque)$")
 _ADVERB = re.compile(r"(?:ly|wise|wards?)$")
+_SHORT_WORD = 4
+_FEWEST_RHYMES = 3
+#: The most frequent that a stump is on the web, and the least that its word is in WordNet.
+_RARE, _OFTEN_CLIPPED = 3, 10
 #: A word that only looks inflected: "string", "seed".
 _WHOLE_WORD = re.compile(r"^[^aeiouy]{3}ing$|^[^aeiouy]{1,2}eed$")
 _DOUBLED_AFTER_TWO_SYLLABLES = re.compile(r"[aeiou][^aeiou-]+ell$")
@@ -41,7 +46,8 @@ def guess_lemma(form: str, pos: str, dictionary: Dictionary, *, inflected: bool)
     if bases and SHORT.search(stem) and pos == "v" and not form.endswith("s"):
         return bases[0]
     if DOUBLED.search(stem) and stem[:-1] in bases:
-        if stem[-1] not in "lsfz" or _DOUBLED_AFTER_TWO_SYLLABLES.search(stem):
+        longer = len(stem) > _SHORT_WORD and dictionary.is_common(stem[:-1])  # "trialled"
+        if stem[-1] not in "lsfz" or longer or _DOUBLED_AFTER_TWO_SYLLABLES.search(stem):
             return stem[:-1] if not dictionary.is_common(stem) else stem
         bases.remove(stem[:-1])
     # A word in a new part of speech: "friended", "the installs".
@@ -100,6 +106,19 @@ def could_be(form: str, pos: str, dictionary: Dictionary) -> bool:
     )
 
 
+def is_abbreviation(lemma: str, dictionary: Dictionary) -> bool:
+    """Whether a short new word ends as no noun does, "avg", or is a word's rare stump, "oper"."""
+    if len(lemma) > _SHORT_WORD or dictionary.has_any(lemma):
+        return False
+    if _ending_in(lemma[-2:], _backwards(dictionary.wordnet, "n")) < _FEWEST_RHYMES:
+        return True
+    if usage(lemma).frequency > _RARE:
+        return False
+    words = _forwards(dictionary.wordnet)
+    longer = words[bisect_left(words, lemma) : bisect_left(words, lemma + "\uffff")]
+    return any(dictionary.frequency(word, "n") > _OFTEN_CLIPPED for word in longer)
+
+
 def _compounds(form: str, dictionary: Dictionary) -> Iterator[tuple[str, str]]:
     """The ways to cut a form after a hyphen, a prefix or a word, the longest tail first."""
     if "-" in form:
@@ -117,6 +136,11 @@ def _backwards(wordnet: WordNet, pos: str) -> list[str]:
     """WordNet's single words spelled backwards and sorted, so that endings can be counted."""
     cut = -len(pos) - 2
     return sorted(name[cut::-1] for name in wordnet.names(pos) if " " not in name)
+
+
+@cache
+def _forwards(wordnet: WordNet) -> list[str]:
+    return sorted(word[::-1] for word in _backwards(wordnet, "n"))
 
 
 def _ending_in(ending: str, words: list[str]) -> int:

@@ -15,7 +15,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from fnexpand.english.finder.capitals import is_name, is_name_in_lower_case, may_be_no_name
 from fnexpand.english.finder.dictionary import Dictionary
 from fnexpand.english.finder.fragments import is_fragment, is_unlisted_fragment
-from fnexpand.english.finder.neologisms import guess_lemma
+from fnexpand.english.finder.neologisms import guess_lemma, is_abbreviation
 from fnexpand.english.finder.noise import is_misspelling, is_noise
 from fnexpand.english.finder.slots import Slot, slot_of
 from fnexpand.english.finder.word_classes import WORD_CLASS, likelier_class, word_class
@@ -158,6 +158,10 @@ class WordReader:
         if not reading.listed and form in STOP_WORDS:
             return None
         if not reading.listed and is_misspelling(form, reading.lemma, dictionary):
+            return None
+        if form in (reading.lemma, f"{reading.lemma}s") and is_abbreviation(
+            reading.lemma, dictionary
+        ):
             return None
         abbreviation = len(form) <= 3 and (
             slot is Slot.UNIT

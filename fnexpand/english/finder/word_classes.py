@@ -29,16 +29,23 @@ def word_class(form: str, upos: str, tag: str, slot: Slot, dictionary: Dictionar
     if slot is Slot.AFTER_TO and ("v" in counts or not counts):
         slot = Slot.VERB
     if slot is Slot.VERB and tagged != "adv":
+        if "adv" in counts and "v" not in counts and "n" not in counts:
+            return "adv"
         return tagged if tagged in counts and upos in ("NOUN", "ADJ") else "v"
     if "-" in form and upos == "ADP" and not counts:
         return "a"
     if "-" in form and slot in (Slot.MODIFIER, Slot.NOUN):
         if slot is Slot.NOUN:
-            return "a" if tagged == "a" and "n" not in counts else "n"
+            describes = tagged == "a" or _ONLY_ADJECTIVE.search(form)
+            return "a" if describes and "n" not in counts else "n"
         return "n" if list(counts) == ["n"] else "a"
     if tagged == "v" and participle and dictionary.has(form, "a"):
         return "a" if _is_adjectival(form, lemmas["v"], slot, dictionary) else "v"
     if tagged in counts and (upos != "PROPN" or slot is Slot.NOUN):
+        # In capitals, "POSSIBLE SALE" is tagged as two nouns.
+        adjective = lemmas["a"] == form and counts["a"] >= _DOUBT**2 * counts[tagged]
+        if tagged == "n" and adjective and slot is not Slot.NOUN:
+            return "a"
         rival = likelier_class(form, tagged, dictionary)
         return rival if slot in _SLOTS.get(rival, ()) else tagged
     if not counts:
