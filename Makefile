@@ -2,7 +2,8 @@
 
 PYTHON ?= python3
 # torch goes in first, so that this variable chooses its build; see docs/install.md.
-TORCH ?= torch==2.13.0
+# The tested release needs macOS 14, so on a Mac pip picks the newest that runs there.
+TORCH ?= $(if $(filter Darwin,$(shell uname -s)),'torch>=2.6',torch==2.13.0)
 
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --disable-pip-version-check
@@ -26,6 +27,8 @@ test: .venv/.installed-dev
 .venv/.torch:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 10))' || \
 		{ echo "fnexpand needs Python 3.10 or later. Name one, as in: make demo PYTHON=python3.12"; exit 1; }
+	@$(PYTHON) -c 'import platform as p, sys; sys.exit((p.system(), p.machine()) == ("Darwin", "x86_64"))' || \
+		{ echo "PyPI has no recent torch for an Intel Mac, or for an Intel Python. See docs/install.md."; exit 1; }
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(PIP) $(TORCH)
 	touch $@
