@@ -7,7 +7,7 @@ AXES = "The the DET DT 2 det|axes {} NOUN NNS 3 nsubj|broke break VERB VBD 0 roo
 PHASED = (
     "They they PRON PRP 2 nsubj|phased phase VERB VBD 0 root|the the DET DT 6 det|"
     "very very ADV RB 5 advmod|old old ADJ JJ 6 amod|coins coin NOUN NNS 2 obj|"
-    "out out ADP RP 2 prt|. . PUNCT . 2 punct"
+    "out out ADP RP 2 compound:prt|. . PUNCT . 2 punct"
 )
 
 

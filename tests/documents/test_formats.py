@@ -202,15 +202,19 @@ def test_a_word_document_has_its_tables_and_insertions_but_no_deletions(read):
 
 def test_a_pdf_has_its_pages_without_running_heads_or_divided_words(read):
     content = pdf(
-        ["Annual report 1", "He rebooted the rou-", "ter for the infor-", "1"],
-        ["Annual report 2", "mation.", "2"],
-        ["Annual report 3", "The end.", "3"],
+        ["Annual report 1", "He rebooted the rou-", "ter for the infor-", "Draft", "1"],
+        ["Annual report 2", "mation.", "Draft", "2"],
+        ["Annual report 3", "The end.", "Draft", "3"],
     )
     assert read("a.pdf", content) == {
         ":1": "He rebooted the rou-\nter for the ",
         ":2": "infor-\nmation.",
         ":3": "The end.",
     }
+
+
+def test_pages_that_are_alike_keep_all_their_lines(read):
+    assert set(read("a.pdf", pdf(*[["He rebooted", "it."]] * 3)).values()) == {"He rebooted\nit."}
 
 
 REFUSED = [

@@ -6,7 +6,6 @@ from typing import IO, Any
 
 import conllu
 from conllu.exceptions import ParseException
-from spacy.parts_of_speech import IDS
 
 from fnexpand.documents.limits import MAX_LINE, MAX_SENTENCE, check_length
 from fnexpand.documents.passages import Token
@@ -14,6 +13,11 @@ from fnexpand.documents.source import Source
 from fnexpand.errors import InputError
 
 _COLUMNS = 10
+#: With the first version's `CONJ`, and the `SPACE` that spaCy's own output has.
+_UPOS = frozenset(
+    """ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X
+    CONJ SPACE""".split()  # noqa: SIM905
+)
 
 
 def read(source: Source) -> Iterator[tuple[int, tuple[Token, ...]]]:
@@ -85,7 +89,7 @@ def _token(row: conllu.Token, space: bool) -> Token:
         "" if row[name] in ("_", None) else row[name]
         for name in ("lemma", "upos", "xpos", "deprel")
     )
-    if pos.upper() not in IDS:
+    if pos and pos.upper() not in _UPOS:
         raise InputError(f"Token {row['id']} has {pos} for UPOS. Give one such as NOUN, or _.")
     head = None if row["head"] is None else (row["head"] or row["id"]) - 1
     return Token(row["form"], space, lemma, pos.upper(), tag, head, dep)

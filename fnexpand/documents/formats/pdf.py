@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
+from itertools import takewhile
 
 import pypdfium2
 
@@ -12,10 +13,11 @@ from fnexpand.errors import InputError
 
 # PDFium gives one of these in place of a hyphen and the line's end after it.
 _LINE_END_HYPHEN = re.compile("[\ufffe\x02]")
-_DIVIDED_WORD = re.compile(r"(?<!\S)\S*\w[-\xad]\Z")
+_DIVIDED_WORD = re.compile(r"(?<!\S)\S*\w[-\xad\u2010]\Z")
 _NUMBER = re.compile(r"\d+")
-#: A running head is on at least so many pages.
+#: A running head is on at least so many pages, and heads and feet have at most so many lines.
 _RUNNING = 3
+_EDGE = 4
 
 
 def read(source: Source) -> Iterator[tuple[int, str]]:
@@ -54,18 +56,18 @@ def _pages(source: Source) -> list[list[str]]:
 
 
 def _without_running_lines(pages: list[list[str]]) -> list[str]:
-    """Such a line is first or last on several pages, but for its numbers, and is no sentence."""
-    edges = Counter(
-        line for lines in pages for line in {_NUMBER.sub("0", e) for e in lines[:1] + lines[-1:]}
-    )
+    """Such a line is at the edge of several pages, but for its numbers, and is no sentence."""
+    # Pages that are alike throughout, as in a form letter, show no head.
+    distinct = {tuple(_NUMBER.sub("0", line) for line in lines) for lines in pages}
+    edges = Counter(line for lines in distinct for line in {*lines[:_EDGE], *lines[-_EDGE:]})
 
     def is_running(line: str) -> bool:
         repeated = edges[_NUMBER.sub("0", line)] >= _RUNNING
         return line.isdigit() or (repeated and not line.endswith((".", "!", "?")))
 
-    kept = []
-    for lines in pages:
-        ends = (0, len(lines) - 1) if len(lines) > 1 else ()
-        body = (line for at, line in enumerate(lines) if not (at in ends and is_running(line)))
-        kept.append("\n".join(body).strip())
-    return kept
+    def body(lines: list[str]) -> str:
+        head = len(list(takewhile(is_running, lines[:_EDGE])))
+        foot = len(list(takewhile(is_running, lines[::-1][:_EDGE])))
+        return "\n".join(lines[head : len(lines) - foot]).strip()
+
+    return list(map(body, pages))
