@@ -1,6 +1,7 @@
 """Spans keep their words and their extensions, whatever else is in the pipeline."""
 
 import pickle
+from dataclasses import replace
 
 import pytest
 import spacy
@@ -38,21 +39,26 @@ def test_two_components_keep_their_own_extensions(answers):
     assert propose(both) == propose(alone["fnexpand"])
 
 
+def proposed(doc):
+    """But for keyness, which counts the Doc's tokens."""
+    return [replace(proposal, keyness=None) for proposal in propose(doc)]
+
+
 @pytest.mark.parametrize(
     "carry", [lambda doc: doc, stored, Doc.copy, lambda doc: pickle.loads(pickle.dumps(doc))]
 )
 def test_spans_follow_their_words_when_names_are_merged(tagging, answers, carry):
     doc = tagging(TEXT)
-    expected, proposals = answers(doc), propose(doc)
+    expected, proposals = answers(doc), proposed(doc)
     assert expected[-1][0] == "doomscrolled"
     doc = carry(merged(doc, (0, 3), (4, 7)))
-    assert (answers(doc), propose(doc)) == (expected, proposals)
+    assert (answers(doc), proposed(doc)) == (expected, proposals)
 
 
 def test_a_word_inside_a_merged_token_is_still_proposed(tagging):
     doc = tagging(TEXT)
-    proposals = propose(doc)
-    assert propose(merged(stored(doc), (0, 3), (8, 10))) == proposals
+    proposals = proposed(doc)
+    assert proposed(merged(stored(doc), (0, 3), (8, 10))) == proposals
     [span] = (span for span in merged(doc, (8, 10)).spans["fnexpand"] if "pastrami" in span.text)
     assert (span.text, span._.fn_lu, span._.fn_offsets) == (
         "the pastrami",
