@@ -41,7 +41,7 @@ def test_two_components_keep_their_own_extensions(answers):
 
 def proposed(doc):
     """But for keyness, which counts the Doc's tokens."""
-    return [replace(proposal, keyness=None) for proposal in propose(doc)]
+    return [replace(p, keyness=None, evidence=p.evidence | {"corpus": 0}) for p in propose(doc)]
 
 
 @pytest.mark.parametrize(
