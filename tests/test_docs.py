@@ -36,7 +36,9 @@ def flags_of(command):
     return {flag for p in main.get_command(None, command).params for flag in p.opts if "-" in flag}
 
 
-EXAMPLES = {f"{p}-{n}": code for p in PAGES for n, code in enumerate(blocks("python", p), 1)}
+# The guide's steps build on each other, so test_guide.py follows them.
+SINGLY = [page for page in PAGES if page != "docs/guide.md"]
+EXAMPLES = {f"{p}-{n}": code for p in SINGLY for n, code in enumerate(blocks("python", p), 1)}
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
@@ -47,7 +49,7 @@ def test_an_example_prints_something(name, tmp_path, monkeypatch, capsys):
     assert capsys.readouterr().out.strip()
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks("console", page)])
+@pytest.mark.parametrize("page", [page for page in SINGLY if blocks("console", page)])
 def test_a_pages_commands_print_the_words_and_frames_that_it_shows(page, tmp_path):
     """Scores differ slightly between processors, so they are not compared."""
     (tmp_path / "resources").mkdir()

@@ -40,9 +40,11 @@ def coverage(
 def _print_tables(records: list[Record]) -> None:
     from fnexpand.corpus.coverage import CLASSES
 
+    parts = {r["pos"] for r in records} - {"all"}
     rows = (
         r | {kind: f"{r[kind] / r['total']:.1%}" if r["total"] else None for kind in CLASSES}
         for r in records
+        if r["pos"] != "all" or len(parts) > 1
     )
     print_records(rows, "table", ("pos", "unit", "total", *CLASSES))
     click.echo()

@@ -20,6 +20,8 @@ _FEWEST_USES = 3
 _FEWEST_ALONE = 2
 #: Rychlý's (2008) logDice. It is 14 for words that are never apart, and each point less is half.
 _LOG_DICE = 9.5
+#: These are tagged as nouns, but are used as adverbs: "it rose in the market today".
+_DAYS = ("today", "tonight", "tomorrow", "yesterday")
 
 Words = tuple[str, ...]
 
@@ -85,6 +87,7 @@ def _may_be_in_a_term(doc: "Doc", predicate: "Predicate") -> bool:
         part_of_speech(predicate.lu) in ("n", "a")
         and last.tag_ not in ("JJR", "JJS")
         and not (last.pos_ == "PROPN" and last.is_title)
+        and last.lower_ not in _DAYS
         and not (is_stop_word(lemma(predicate.lu)) or first.like_num)
         and not (first.i and doc[first.i - 1].like_num)
     )

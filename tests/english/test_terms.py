@@ -22,6 +22,7 @@ def finder():
         ("He signed the futures contracts.", ["futures contract"]),
         ("They want higher oil prices and other things.", ["oil price"]),
         ("It rose last year by five metric tonnes.", []),
+        ("It rose in the money market yesterday.", ["money market"]),
         ("The dividend is payable April 3.", []),
     ],
 )

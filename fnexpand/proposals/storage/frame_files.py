@@ -20,7 +20,7 @@ from fnexpand.proposals.records import DraftFrame, ProposalFile, draft_id
 from fnexpand.records import NO_DEFINITION
 
 MAX_CHARACTERS = 1_000_000
-#: A frame's elements, or its relations. FrameNet's frames have at most 32 and 100.
+#: A frame's elements, or its relations.
 MAX_PARTS = 200
 
 _CORE = {
