@@ -51,7 +51,7 @@ class VectorCache:
     def _vectors(
         self, items: Sequence[T], encode: Callable[[Sequence[T]], Floats], description: str
     ) -> Floats:
-        keys = [_key(item) for item in items]
+        keys = [text_key(item) for item in items]
         with closing(sqlite3.connect(self.file, timeout=600)) as db:
             db.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
             if self.file.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]:
@@ -81,6 +81,6 @@ class VectorCache:
         return halves.reshape(len(keys), -1 if keys else 0).astype(np.float32)
 
 
-def _key(item: str | Example) -> bytes:
+def text_key(item: str | Example) -> bytes:
     content = item if isinstance(item, str) else (item.text, item.offsets)
     return hashlib.blake2b(ascii(content).encode(), digest_size=16).digest()

@@ -18,7 +18,8 @@ from fnexpand.scoring.ranker.recipe import RankerRecipe
 from fnexpand.scoring.ranker.scorer import RankerScorer
 from fnexpand.scoring.ranker.views import EntryEncoder, Views
 from fnexpand.scoring.training_set import TrainingSet, read_training_set
-from fnexpand.training.ranker import refit, train
+from fnexpand.training.ranker import refit
+from fnexpand.training.stages import shipped_senses, train
 
 COLUMNS = ("measure", "value", "target", "count")
 
@@ -37,7 +38,7 @@ def run(
         release, exemplars=recipe.exemplars, targets=targets, withheld=withheld
     )
     wordnet = load_wordnet()
-    model = train(lexicon, recipe, wordnet, device=device)
+    model = train(lexicon, recipe, wordnet, device=device, senses=shipped_senses)
     records, predictions = identify(model, lexicon, test, wordnet, device)
     found = finder_recall(test, nlp, product_finder(release))
     records.append(_record("targets found", round(found.share, 4), found.targets, 0.9))
@@ -113,7 +114,7 @@ def _prepared(
 ) -> tuple[RankerScorer, list[Views]]:
     encoder = EntryEncoder(model.recipe, wordnet, device=device, cache=True)
     entries = [Entry(plain_name(target.lu), "", (target.example,)) for target in targets]
-    return RankerScorer(model, encoder), encoder.views(entries)
+    return model.scorer(wordnet, device=device, cache=True), encoder.views(entries)
 
 
 def _frames_by_name(lexicon: TrainingSet) -> dict[str, set[str]]:

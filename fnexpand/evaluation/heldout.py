@@ -14,9 +14,11 @@ from fnexpand.lexicon.wordnet import WordNet, load_wordnet
 from fnexpand.records import Assignment, Entry
 from fnexpand.scoring.pooling import Tally, judge
 from fnexpand.scoring.protocol import Model, Scorer
+from fnexpand.scoring.ranker.recipe import RankerRecipe
 from fnexpand.scoring.training_set import Labelled, read_training_set, spread
 from fnexpand.training.recipes import Recipe, train
 from fnexpand.training.splits import Split, split
+from fnexpand.training.stages import shipped_senses
 
 _NO_WORDNET = "sentence-no-wordnet"
 #: Whether each condition has the definition, and how many exemplars.
@@ -46,7 +48,9 @@ class Prediction:
 
     def to_json(self) -> dict[str, Any]:
         record = vars(self) | vars(self.answer) | {"lu": self.lu}
-        return {key: value for key, value in record.items() if key not in ("answer", "vector")}
+        return {
+            key: value for key, value in record.items() if key not in ("answer", "vector", "sense")
+        }
 
 
 @dataclass(frozen=True)
@@ -60,7 +64,11 @@ def run(release: Release, recipe: Recipe, seeds: Sequence[int], device: str) -> 
     lexicon, wordnet = read_training_set(release, exemplars=recipe.exemplars), load_wordnet()
     for seed in seeds:
         held = split(lexicon, seed)
-        model = train(held.training, recipe, wordnet, device=device, known_words=False)
+        options: dict[str, Any] = {"device": device, "known_words": False}
+        if isinstance(recipe, RankerRecipe):
+            asked = {unit.lemma for unit in (*held.normal, *held.anomalous)}
+            options |= {"withheld": asked, "senses": shipped_senses}
+        model = train(held.training, recipe, wordnet, **options)
         yield Run(seed, held, list(predict(model, held, release, wordnet, device)))
 
 

@@ -18,8 +18,7 @@ _FEWEST = 10
 def save_plots(predictions: Sequence[Prediction], folder: Path) -> None:
     curves: dict[str, dict[str, Sequence[Sequence[float]]]] = {"reliability": {}, "roc": {}}
     for condition, some in by_condition(predictions).items():
-        normal = [p for p in some if not p.anomalous]
-        bins = reliability([p.answer.confidence for p in normal], list(map(is_right, normal)))
+        bins = reliability([p.answer.confidence for p in some], list(map(is_right, some)))
         curves["reliability"][condition] = [point for count, *point in bins if count >= _FEWEST]
         wrongly, rightly, _ = roc_curve(
             [p.anomalous for p in some], [p.answer.anomaly_score for p in some]

@@ -68,17 +68,18 @@ def is_right(prediction: Prediction, among: int = 1) -> bool:
 
 
 def scores(predictions: Sequence[Prediction]) -> Record:
-    """`precision` is of all that is kept, and an anomaly that is kept counts as wrong."""
+    """`precision` is of all that is kept and `ece` of all, and an anomaly counts as wrong."""
     normal = [p for p in predictions if not p.anomalous]
     anomalous = [p for p in predictions if p.anomalous]
     confidences, right = [p.answer.confidence for p in normal], list(map(is_right, normal))
+    every = [p.answer.confidence for p in predictions], list(map(is_right, predictions))
     ranking = [p.anomalous for p in predictions], [p.answer.anomaly_score for p in predictions]
     return {
         "top1": share(right),
         "top5": share([is_right(p, 5) for p in normal]),
         "auroc": round(float(roc_auc_score(*ranking)), 4) if normal and anomalous else None,
         "coverage90": round(coverage(confidences, right), 4) if normal else None,
-        "ece": round(calibration_error(confidences, right), 4) if normal else None,
+        "ece": round(calibration_error(*every), 4),
         "caught": share([p.answer.status == "anomalous" for p in anomalous]),
         "kept": share([p.answer.status == "assigned" for p in normal]),
         "precision": share([is_right(p) for p in predictions if p.answer.status == "assigned"]),

@@ -16,7 +16,7 @@ from safetensors.numpy import load, save
 from fnexpand.arrays import STEPS
 from fnexpand.errors import InputError, ModelError
 from fnexpand.files import StrPath, atomic_folder, content_hash
-from fnexpand.records import SHIPPED_MODELS
+from fnexpand.records import DEFAULT_MODEL, SHIPPED_MODELS
 from fnexpand.scoring.calibration import Calibration
 
 T = TypeVar("T")
@@ -125,7 +125,9 @@ def _read(folder: Path) -> Stored:
             f"fnexpand reads up to version {FORMAT_VERSION}. Upgrade fnexpand."
         )
     names = [WEIGHTS, LEXICON, *{SENSES} & {*settings["checksums"]}]
-    contents = {name: (folder / name).read_bytes() for name in names}
+    # The shipped scorers have one sense model between them, which its checksum vouches for.
+    homes = {} if (folder / SENSES).exists() else {SENSES: model_folder(DEFAULT_MODEL)}
+    contents = {name: (homes.get(name, folder) / name).read_bytes() for name in names}
     for name, content in contents.items():
         if zlib.crc32(content) != settings["checksums"][name]:
             raise ValueError(f"{name} is not as it was written")

@@ -48,5 +48,5 @@ def _read(file: Path) -> Recipe:
 
 
 def train(lexicon: TrainingSet, recipe: Recipe, wordnet: WordNet, **options: Any) -> Model:
-    """`options` are `release`, `device` and `known_words`."""
+    """`options` are `release` and `device`."""
     return _TRAINERS[type(recipe)](lexicon, recipe, wordnet, **options)

@@ -2,7 +2,7 @@
 
 import shutil
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -16,7 +16,8 @@ from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.names import lemma
 from fnexpand.lexicon.senses import NONE, SenseTable, read_senses
 from fnexpand.lexicon.wordnet import WordNet
-from fnexpand.records import Entry
+from fnexpand.records import DEFAULT_MODEL, Entry
+from fnexpand.scoring.folder import model_folder, read_folder
 from fnexpand.scoring.ranker.model import RankerModel
 from fnexpand.scoring.ranker.recipe import RankerRecipe
 from fnexpand.scoring.ranker.views import EntryEncoder
@@ -48,11 +49,11 @@ def train(
     device: str = "cpu",
     known_words: bool = True,
     withheld: Collection[str] = (),
-    senses: SenseModel | None = None,
+    senses: Callable[[], SenseModel] | None = None,
 ) -> RankerModel:
     """Where the table does not fit the lexicon, there is only the first stage.
 
-    No label of the `withheld` lemmas is seen. A trained model of the `senses` may be given.
+    No label of the `withheld` lemmas is seen. `senses` may give a trained sense model.
     """
     table = questions.without_words(read_senses(wordnet), withheld, wordnet)
     if not (recipe.sense_epochs and fits(table, lexicon)):
@@ -60,20 +61,28 @@ def train(
             lexicon, recipe, wordnet, release=release, device=device, known_words=known_words
         )
     resumable = checkpoint("senses", recipe.sense_epochs, device)
-    senses = senses or _sense_model(resumable, wordnet, recipe.sense_epochs, device)
-    recipe = tuned(recipe, senses)
+    sense_model = (
+        senses() if senses else _sense_model(resumable, wordnet, recipe.sense_epochs, device)
+    )
+    recipe = tuned(recipe, sense_model)
     recipe.fetch_encoders()
     encoder = EntryEncoder(recipe, wordnet, device=device, cache=True)
     real = real_points(lexicon, table, encoder)
     first = ranker.train(
         lexicon, recipe, wordnet, release=release, device=device, known_words=known_words, real=real
     )
-    model = TableModel(**vars(first), senses=senses, reranker=Reranker(1), table=table)
+    model = TableModel(**vars(first), senses=sense_model, reranker=Reranker(1), table=table)
     asked = Asked.joined([*_ask_all(model, lexicon, real, withheld, encoder, known_words)])
     reranker = train_reranker(asked)
     shutil.rmtree(resumable, ignore_errors=True)
     calibration = thresholds(first.calibration, reranker, asked)
-    return replace(model, reranker=reranker, calibration=calibration)
+    model = replace(model, reranker=reranker, calibration=calibration)
+    return model.encoded_ahead(encoder) if recipe.glosses_ahead else model
+
+
+def shipped_senses() -> SenseModel:
+    """It has seen nothing of FrameNet or of the table, so a benchmark need not train it again."""
+    return read_folder(model_folder(DEFAULT_MODEL), lambda stored: SenseModel.of(stored.arrays))
 
 
 def fits(table: SenseTable, lexicon: TrainingSet) -> bool:

@@ -30,7 +30,7 @@ class RankerRecipe:
     mixer_epochs: Count = 4
     #: Passes over SemCor. With none there is no second stage, and the table of senses is unused.
     sense_epochs: Annotated[int, Field(strict=True, ge=0)] = 1
-    #: Whether `download` encodes WordNet's glosses, which is too slow for a large encoder.
+    #: Whether WordNet's glosses are encoded ahead, which is too slow for a large encoder.
     glosses_ahead: bool = True
     #: Views that are never read. Training adds those of which the release has none.
     without: tuple[View, ...] = ()

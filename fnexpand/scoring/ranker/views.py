@@ -1,7 +1,8 @@
 """The views of an entry: its word, its definition, its sentences and its senses in WordNet."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from fnexpand.english.stems import related_names
 from fnexpand.lexicon.names import lemma
 from fnexpand.lexicon.wordnet import Sense, WordNet
 from fnexpand.records import PARTS_OF_SPEECH, Entry
+from fnexpand.scoring.ranker.ahead import Ahead
 from fnexpand.scoring.ranker.recipe import RankerRecipe
 from fnexpand.scoring.senses.model import gloss_text, likely_senses
 from fnexpand.scoring.training_set import Labelled, TrainingSet
@@ -57,15 +59,24 @@ class Views:
 
 
 class EntryEncoder:
-    """A recipe's two encoders, and the WordNet whose glosses they read."""
+    """A recipe's two encoders, and the WordNet whose glosses they read.
+
+    The `words` and `glosses` that are `ahead` need no encoder.
+    """
 
     def __init__(
-        self, recipe: RankerRecipe, wordnet: WordNet, *, device: str = "cpu", cache: bool = False
+        self,
+        recipe: RankerRecipe,
+        wordnet: WordNet,
+        *,
+        device: str = "cpu",
+        cache: bool = False,
+        ahead: Mapping[str, Ahead] | None = None,
     ) -> None:
         for spec in (recipe.context_encoder, recipe.text_encoder):
             spec.folder()  # One that is missing is named now, and not at the first word.
         self.wordnet, self.without = wordnet, recipe.without
-        self.device, self.cache = device, cache
+        self.device, self.cache, self._ahead = device, cache, ahead or {}
         self.context = Encoder(recipe.context_encoder, device=device, cache=cache)
         self.text = Encoder(recipe.text_encoder, device=device, cache=cache)
 
@@ -76,26 +87,30 @@ class EntryEncoder:
             entries = [replace(entry, definition="") for entry in entries]
         found = {
             name: ((), False) if "glosses" in self.without else _senses(self.wordnet, name)
-            for name in {entry.lu for entry in entries}
+            for name in dict.fromkeys(entry.lu for entry in entries)
         }
-        texts = [
-            some
-            for entry in entries
-            for some in (
-                [lemma(entry.lu)],
-                [definition_text(entry)] if entry.definition else [],
-                [gloss_text(s.lemmas, s.gloss) for s in found[entry.lu][0][:MOST_SENSES]],
-            )
-        ]
-        vectors = _regroup(self.text.texts([text for some in texts for text in some]), texts)
+        words = self._texts([lemma(name) for name in found], self._ahead.get("words"))
+        glossed = {
+            name: [gloss_text(sense.lemmas, sense.gloss) for sense in senses[:MOST_SENSES]]
+            for name, (senses, _) in found.items()
+        }
+        texts = [text for some in glossed.values() for text in some]
+        vectors = _regroup(self._texts(texts, self._ahead.get("glosses")), [*glossed.values()])
+        of_names = dict(zip(found, zip(words[:, None], vectors, strict=True), strict=True))
+        defined = [[definition_text(entry)] if entry.definition else [] for entry in entries]
+        definitions = _regroup(self._texts([text for some in defined for text in some]), defined)
         examples = [entry.examples for entry in entries]
         contexts = _regroup(self.context.targets([e for some in examples for e in some]), examples)
         return [
-            Views(entry, word, definition, context, glosses, *found[entry.lu])
-            for entry, word, definition, glosses, context in zip(
-                entries, vectors[::3], vectors[1::3], vectors[2::3], contexts, strict=True
-            )
+            Views(e, of_names[e.lu][0], definition, context, of_names[e.lu][1], *found[e.lu])
+            for e, definition, context in zip(entries, definitions, contexts, strict=True)
         ]
+
+    def _texts(self, texts: Sequence[str], ahead: Ahead | None = None) -> Floats:
+        vectors = ahead.vectors(texts) if ahead else {}
+        if missing := [text for text in texts if text not in vectors]:
+            vectors.update(zip(missing, self.text.texts(missing), strict=True))
+        return np.array([vectors[text] for text in texts], np.float32, ndmin=2)[: len(texts)]
 
 
 def thinned(views: Sequence[Views], copies: int) -> list[Views]:
@@ -132,6 +147,7 @@ def likely_texts(wordnet: WordNet, known: Container[str]) -> list[str]:
     return list(dict.fromkeys(texts))
 
 
+@lru_cache(2**12)
 def _senses(wordnet: WordNet, name: str) -> tuple[tuple[Sense, ...], bool]:
     for number, other in enumerate(related_names(wordnet, name)):
         if other in wordnet:

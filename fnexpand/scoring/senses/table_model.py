@@ -1,17 +1,30 @@
 """A trained model of both stages."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
+from fnexpand.arrays import Floats
 from fnexpand.encoders.pretrained import EncoderSpec
 from fnexpand.errors import MissingDataError
 from fnexpand.lexicon.lexicon import Lexicon
+from fnexpand.lexicon.names import lemma
 from fnexpand.lexicon.senses import SenseTable, read_senses
 from fnexpand.lexicon.wordnet import WordNet
+from fnexpand.records import PARTS_OF_SPEECH
 from fnexpand.scoring.folder import Stored
+from fnexpand.scoring.ranker.ahead import Ahead
 from fnexpand.scoring.ranker.model import RankerModel
 from fnexpand.scoring.ranker.recipe import RankerRecipe
-from fnexpand.scoring.ranker.views import EntryEncoder
-from fnexpand.scoring.senses.model import CONTEXT_ENCODER, TEXT_ENCODER, SenseModel
+from fnexpand.scoring.ranker.space import Space
+from fnexpand.scoring.ranker.views import MOST_SENSES, EntryEncoder
+from fnexpand.scoring.senses.model import (
+    CONTEXT_ENCODER,
+    TEXT_ENCODER,
+    SenseModel,
+    gloss_text,
+    likely_senses,
+)
 from fnexpand.scoring.senses.network import Reranker
 from fnexpand.scoring.senses.scorer import TableScorer
 
@@ -25,6 +38,7 @@ class TableModel(RankerModel):
 
     senses: SenseModel
     reranker: Reranker
+    ahead: Mapping[str, Ahead] = field(default_factory=dict)
     table: SenseTable | None = None
     added_frames: frozenset[str] = frozenset()
     added_names: frozenset[str] = frozenset()
@@ -37,6 +51,8 @@ class TableModel(RankerModel):
         state = self.reranker.state_dict()
         stored.arrays.update({f"reranker.{k}": v.numpy() for k, v in state.items()})
         stored.arrays.update(self.senses.arrays())
+        for name, some in self.ahead.items():
+            stored.arrays.update({f"{name}.keys": some.keys, f"{name}.places": some.places})
         return stored
 
     @classmethod
@@ -45,7 +61,12 @@ class TableModel(RankerModel):
         reranker = Reranker(len(stored.arrays["reranker.scale.mean"]))
         stored.fill("reranker", reranker)
         first = replace(first, recipe=tuned(first.recipe, senses))
-        return cls(**vars(first), senses=senses, reranker=reranker)
+        ahead = {
+            name: Ahead(stored.arrays[f"{name}.keys"], stored.arrays[f"{name}.places"], maps)
+            for name, maps in _maps(first.space).items()
+            if f"{name}.keys" in stored.arrays
+        }
+        return cls(**vars(first), senses=senses, reranker=reranker, ahead=ahead)
 
     def scorer(self, wordnet: WordNet, *, device: str = "cpu", cache: bool = False) -> TableScorer:
         if len(wordnet) != len(self.senses.vectors):
@@ -53,7 +74,7 @@ class TableModel(RankerModel):
                 "NLTK's `wordnet` here is not WordNet 3.0, which this scorer was trained with. "
                 "Remove it and fnexpand's cache, and run `fnexpand download`."
             )
-        encoder = EntryEncoder(self.recipe, wordnet, device=device, cache=cache)
+        encoder = EntryEncoder(self.recipe, wordnet, device=device, cache=cache, ahead=self.ahead)
         return TableScorer(
             self, encoder, read_senses(wordnet) if self.table is None else self.table
         )
@@ -75,6 +96,28 @@ class TableModel(RankerModel):
     def fetch_encoders(self) -> list[EncoderSpec]:
         TEXT_ENCODER.fetch()
         return [*dict.fromkeys([*super().fetch_encoders(), self.senses.encoder, TEXT_ENCODER])]
+
+    def fill_cache(self, wordnet: WordNet, copy: Path | None) -> None:
+        """It has what running text asks for already."""
+
+    def encoded_ahead(self, encoder: EntryEncoder) -> "TableModel":
+        """The model with the glosses of all single words, and the words that SemCor attests."""
+        wordnet = encoder.wordnet
+        names = (name for pos in PARTS_OF_SPEECH for name in wordnet.names(pos) if " " not in name)
+        senses = [(n, s) for n in names for s in likely_senses(wordnet, n, MOST_SENSES)]
+        texts = {
+            "words": sorted({lemma(name) for name, sense in senses if sense.count}),
+            "glosses": sorted({gloss_text(s.lemmas, s.gloss) for _, s in senses if not s.proper}),
+        }
+        ahead = {
+            name: Ahead.of(texts[name], encoder.text.texts(texts[name]), maps)
+            for name, maps in _maps(self.space).items()
+        }
+        return replace(self, ahead=ahead)
+
+
+def _maps(space: Space) -> dict[str, list[Floats]]:
+    return {"words": [space.word, space.text], "glosses": [space.text]}
 
 
 def tuned(recipe: RankerRecipe, senses: SenseModel) -> RankerRecipe:
