@@ -1,5 +1,6 @@
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -104,7 +105,7 @@ def test_a_scorer_follows_a_smaller_release(small_release):
 @pytest.mark.parametrize("name", RECIPES)
 def test_each_shipped_scorer_has_its_recipe_and_all_of_framenet(name, release):
     model = read_model(folder.model_folder(name))
-    assert (model.recipe, model.release) == (RECIPES[name], "1.7")
+    assert (model.stored().recipe, model.release) == (RECIPES[name].to_json(), "1.7")
     assert len(model.memory.units.name) == len(release.units)
 
 
@@ -113,7 +114,7 @@ def copy(tmp_path, scorer):
     return shutil.copytree(folder.model_folder("fast"), tmp_path / "model")
 
 
-@pytest.mark.parametrize("file", [folder.WEIGHTS, folder.LEXICON, folder.SETTINGS])
+@pytest.mark.parametrize("file", [folder.WEIGHTS, folder.SENSES, folder.LEXICON, folder.SETTINGS])
 @pytest.mark.parametrize("damage", [lambda b: b[: len(b) // 2], lambda b: b[:-9] + b"12345678}"])
 def test_a_damaged_model_is_named(copy, file, damage):
     (copy / file).write_bytes(damage((copy / file).read_bytes()))
@@ -156,3 +157,15 @@ def test_the_accurate_scorer_answers():
     read_model("accurate").fetch_encoders()
     answers = load_scorer("accurate").assign([ENTRIES[0], ENTRIES[1], ENTRIES[5]])
     assert [a.candidates[0]["frame"] for a in answers] == ["Self_motion", "Ingestion", "Clothing"]
+
+
+def test_a_folder_of_version_1_answers_as_it_did():
+    model = read_model(Path(__file__).parents[1] / "version_1")
+    entries = [
+        make_entry("glorble.v", "walk in a slow and relaxed way"),
+        make_entry("mosey.v", examples="We moseyed home."),
+    ]
+    answers = model.scorer(Lexicon().wordnet).assign(entries)
+    assert [answer.candidates[0]["frame"] for answer in answers] == ["Self_motion"] * 2
+    numbers = [number for a in answers for number in (a.confidence, a.anomaly_score)]
+    assert numbers == pytest.approx([0.1913, 0.8338, 0.2215, 0.3445], abs=0.01)
