@@ -20,7 +20,7 @@ DEFAULT_SPANS_KEY = "fnexpand"
 DEFAULT_BATCH_SIZE = 256
 #: What `analyze` compares. The default scorer needs this encoder, so it is there already.
 DEFAULT_ENCODERS = ("sentence-transformers/all-MiniLM-L6-v2", DEFAULT_MODEL)
-DEFAULT_ANOMALY_RECALL = 0.7
+DEFAULT_ANOMALY_RECALL = 0.6
 NO_DEFINITION = "A definition is needed."
 
 

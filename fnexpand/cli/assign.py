@@ -71,7 +71,7 @@ def assign(
     answers = reader.assign_many(entries, anomaly_recall=anomaly_recall, batch_size=batch_size)
     records = [asdict(answer) for answer in answers]
     for record in records:
-        del record["vector"]
+        del record["vector"], record["sense"]
         if format == "table":
             del record["candidates"][_SHOWN:], record["neighbours"][_SHOWN:]
     print_records(records, format, _COLUMNS)

@@ -27,9 +27,6 @@ def download(model: str, spacy_model: str) -> None:
     from fnexpand.lexicon.wordnet import load_wordnet
     from fnexpand.scorers import prepare
 
-    say(
-        f"Preparing the scorer {model}. The first time, encoding WordNet takes up to ten minutes "
-        "on two cores. That only makes tagging quicker, so you may interrupt it."
-    )
+    say(f"Preparing the scorer {model}.")
     cache = prepare(model, load_wordnet())
     click.echo(f"Encoder: {HF_HUB_CACHE}\nCache: {cache}")

@@ -18,7 +18,7 @@ from fnexpand.training.fitting import optimise
 from fnexpand.training.questions import Question
 
 _BATCH = 256
-_EPOCHS = 6
+_EPOCHS = 10
 # The share of easy questions that the first stage is asked about too, as it is with an expansion.
 _THOROUGH = 0.15
 # A confidence is at most one less the anomaly score, so what is flagged never shows one of .9.

@@ -5,7 +5,7 @@ from torch import Tensor, nn
 
 from fnexpand.scoring.layers import RivalLayer, Standardise
 
-_HIDDEN = 64
+_HIDDEN = 96
 
 
 class Reranker(nn.Module):
@@ -35,4 +35,4 @@ class Reranker(nn.Module):
         odds = logs[:, :-1] - torch.log1p(1e-5 - logs[:, :-1].exp())
         right = self.right(torch.stack([odds, defensible], 2))[..., 0] + odds
         (slope, shift), (none_slope, none_shift) = self.platt
-        return logs, slope * right + shift, none_slope * odds[:, -1] + none_shift
+        return logs, slope * right + shift, none_slope * right[:, -1] + none_shift
