@@ -9,6 +9,7 @@ from fnexpand.lexicon.download import SEMCOR, fetch
 from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.scorers import read_model
 from fnexpand.scoring.senses.model import likely_senses, smoothed_counts
+from fnexpand.scoring.senses.reading import BY_CONTEXT, BY_COUNTS
 from fnexpand.training.semcor import read_semcor
 
 
@@ -22,8 +23,8 @@ def measure(model, wordnet) -> None:
         senses = likely_senses(wordnet, target.lu)
         synsets = np.array([sense.id for sense in senses])
         own = (synsets == target.synset) & [sense.count > 0 for sense in senses]
-        prior = float(model.network.trust) * np.log(np.array(smoothed_counts(senses)) - own)
-        fit = float(model.network.sharpness) * model.synsets(synsets) @ context
+        prior = BY_COUNTS * np.log(np.array(smoothed_counts(senses)) - own)
+        fit = BY_CONTEXT * model.synsets(synsets) @ context
         right.append([synsets[x.argmax()] == target.synset for x in (prior, fit, prior + fit)])
     for name, value in zip(("counts", "context", "both"), np.mean(right, 0), strict=True):
         print(f"{name}: {value:.3f} of {len(right):,}")

@@ -172,4 +172,4 @@ def _untested(tagged: Sequence[Tagged]) -> list[Tagged]:
 @cache
 def _occurrences(wordnet: WordNet) -> list[Occurrence]:
     every = [*shipped("training_unseen"), *shipped("training_known")]
-    return [*still_found(every, PredicateFinder(Lexicon().names, wordnet))]
+    return [*still_found(every, PredicateFinder(Lexicon().names, wordnet=wordnet))]

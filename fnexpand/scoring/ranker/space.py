@@ -17,6 +17,7 @@ _BY_DEFINITION = 12.0
 _BY_CONTEXT = 8.0
 #: How much WordNet's glosses count beside a definition.
 GLOSS_WEIGHT = 0.7
+_BY_SENSE = ("glosses", "sense_weights", "sense_owners")
 
 
 @dataclass(frozen=True)
@@ -42,9 +43,11 @@ class Points:
     def take(self, rows: Integers) -> "Points":
         """Some of the entries, in their order."""
         kept = np.isin(self.sense_owners, rows)
-        *by_entry, glosses, weights, senses = (getattr(self, f.name) for f in fields(self))
-        by_sense = glosses[kept], weights[kept], rows.searchsorted(senses[kept])
-        return Points(*(column[rows] for column in by_entry), *by_sense)
+        taken = {
+            field.name: getattr(self, field.name)[kept if field.name in _BY_SENSE else rows]
+            for field in fields(self)
+        }
+        return Points(**taken | {"sense_owners": rows.searchsorted(taken["sense_owners"])})
 
     @cached_property
     def meaning(self) -> Floats:

@@ -14,6 +14,8 @@ from fnexpand.scoring.senses.model import TEXT_ENCODER, SenseModel, smoothed_cou
 
 # A definition says more of the sense than a sentence does.
 _BY_DEFINITION = 25.0
+# The sense model is too sure of itself outside SemCor. These weigh its sentence and the counts.
+BY_CONTEXT, BY_COUNTS = 9.5, 0.5
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ class SenseReader:
         )
 
     def __call__(self, views: Sequence[Views]) -> Reading:
-        entries, network = [view.entry for view in views], self._model.network
+        entries = [view.entry for view in views]
         if self._context.spec == self._first.context.spec:
             contexts = _rows([view.contexts for view in views])
         else:
@@ -76,9 +78,9 @@ class SenseReader:
         vectors = self._model.synsets(np.array([sense.id for sense in senses], int))
         fits = np.stack([(query[owner] * vectors).sum(1) for query in (context, definition)])
         prior = np.log([count for view in views for count in smoothed_counts(view.all_senses)])
-        fit = float(network.sharpness) * fits[0] + _BY_DEFINITION * fits[1]
-        trust = np.where(np.add(*counts), float(network.trust), 1)[owner]
-        shares = [group_softmax(logits, owner) for logits in (fit + trust * prior, prior, fit)]
+        fit = BY_CONTEXT * fits[0] + _BY_DEFINITION * fits[1]
+        trust = np.where(np.add(*counts), BY_COUNTS, 1)[owner]
+        shares = [group_softmax(x, owner) for x in (fit + trust * prior, prior, 1.5 * fit)]
         return Reading(context, definition, senses, owner, vectors, fits, np.stack(shares))
 
 

@@ -133,7 +133,7 @@ class TableScorer(RankerScorer):
         shares = np.zeros(shape)
         if len(rows := np.flatnonzero(asked)):
             closed = [np.flatnonzero(barred[n] | (listed[n] > 0)).tolist() for n in rows]
-            ranking = self._rank([views[n] for n in rows], points.take(rows), closed)
+            ranking = self._rank([views[n] for n in rows.tolist()], points.take(rows), closed)
             shares[rows[:, None], ranking.frames] = ranking.shares * (1 - ranking.scores[:, None])
             shares[rows, -1] = ranking.scores
         first = FirstStage(asked, shares, self._errors(points), listed, novelty)
