@@ -80,11 +80,23 @@ def of_definitions(
     questions = []
     for synset, views in zip(synsets, encoder.views(entries), strict=True):
         questions.append(Question(views, second_pass[synset], 0.5, plain=True))
-        others = [n for n, sense in enumerate(views.senses) if sense.id != synset]
-        senses = tuple(views.senses[n] for n in others)
-        lacking = replace(views, glosses=views.glosses[others], all_senses=senses)
-        questions.append(Question(lacking, second_pass[synset], 0.3))
+        questions.append(Question(_lacking(views, {synset}), second_pass[synset], 0.3))
     return questions
+
+
+def of_missing_senses(questions: Iterable[Question], table: SenseTable) -> Iterator[Question]:
+    """Sentences again, with a WordNet that has only the word's wrong senses."""
+    for question in questions:
+        views, right = question.views, set(question.answers)
+        meant = {s.id for s in views.all_senses if not right.isdisjoint(table.get(s.id, ()))}
+        if meant and any(sense.id not in meant for sense in views.senses):
+            yield Question(_lacking(views, meant), question.answers, 0.1)
+
+
+def _lacking(views: Views, synsets: Collection[int]) -> Views:
+    others = [n for n, sense in enumerate(views.senses) if sense.id not in synsets]
+    senses = tuple(views.senses[n] for n in others)
+    return replace(views, glosses=views.glosses[others], all_senses=senses)
 
 
 def unlabelled(questions: Sequence[Question], table: SenseTable) -> Iterator[Round]:

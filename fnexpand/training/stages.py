@@ -133,7 +133,7 @@ def _ask_all(
     definitions = questions.of_definitions(second_pass, known, encoder)
     words = questions.of_words(unseen)
     rounds = [
-        (table, [*sentences, *words, *definitions]),
+        (table, [*sentences, *words, *definitions, *questions.of_missing_senses(unseen, table)]),
         *questions.unlabelled([*unseen, *words[::3], *definitions[::2]], table),
     ]
     for some in progress(rounds, "Asking about real words"):

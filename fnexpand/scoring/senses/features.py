@@ -15,7 +15,8 @@ from fnexpand.scoring.senses.labels import Labels
 from fnexpand.scoring.senses.reading import Reading
 
 CANDIDATES = 14
-# Neighbours are searched for when less than this share of the word's senses has a label.
+# Neighbours are searched for when less than this share of the word's senses has a label, and
+# for a sentence of a word that SemCor lacks, whose senses WordNet may not have all of.
 _LABELLED = 0.7
 _LISTED, _OUT_OF_REACH = 10, 100
 
@@ -81,8 +82,10 @@ class TableFeatures:
         meaning = l2_normalise(reading.mean(reading.vectors) + 2 * reading.definition)
         searched = own[0].sum(1) < _LABELLED
         near = np.zeros((2, *own[0].shape))
-        for shares, queries in zip(near, (reading.context, meaning), strict=True):
-            if len(rows := np.flatnonzero(searched & queries.any(1))):
+        rare = reading.mean(np.array([sense.count for sense in reading.senses], float)) == 0
+        searches = (reading.context, searched | rare), (meaning, searched)
+        for shares, (queries, wanted) in zip(near, searches, strict=True):
+            if len(rows := np.flatnonzero(wanted & queries.any(1))):
                 shares[rows] = labels.neighbours(queries[rows])
         fits = [cosines(queries, labels.means) for queries in (reading.context, meaning)]
 
@@ -112,6 +115,7 @@ class TableFeatures:
             *(column for shares in relatives for column in mass("relatives", shares)),
             *(column for shares in near for column in mass("neighbours", shares)),
             *(("neighbours", pick(scores)) for scores in fits),
+            ("neighbours", pick(fits[0]) - fits[0].max(1, keepdims=True)),
             *mass("first stage", first.shares),
             ("first stage", np.log(pick(first.shares) + 0.001) * first.asked[:, None]),
             ("first stage", first.shares[:, -1:]),

@@ -34,5 +34,6 @@ class Reranker(nn.Module):
         logs = torch.cat([best, self.other(hidden.mean(1))], 1).log_softmax(1)
         odds = logs[:, :-1] - torch.log1p(1e-5 - logs[:, :-1].exp())
         right = self.right(torch.stack([odds, defensible], 2))[..., 0] + odds
+        none = (odds[:, -1] + right[:, -1]) / 2
         (slope, shift), (none_slope, none_shift) = self.platt
-        return logs, slope * right + shift, none_slope * right[:, -1] + none_shift
+        return logs, slope * right + shift, none_slope * none + none_shift
