@@ -35,7 +35,9 @@ class Ahead:
         found = np.flatnonzero(self.keys[rows] == keys)
         offset, inverse = self._inverse
         vectors = (self.places[rows[found]] / STEPS - 1 - offset) @ inverse
-        return dict(zip((texts[n] for n in found.tolist()), vectors.astype(np.float32), strict=True))
+        return dict(
+            zip((texts[n] for n in found.tolist()), vectors.astype(np.float32), strict=True)
+        )
 
     @cached_property
     def _inverse(self) -> tuple[Floats, Floats]:

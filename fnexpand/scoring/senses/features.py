@@ -81,12 +81,12 @@ class TableFeatures:
         relatives.append(reading.mean(sum(paths[1:], paths[0]) / 3, unlabelled))
         meaning = l2_normalise(reading.mean(reading.vectors) + 2 * reading.definition)
         searched = own[0].sum(1) < _LABELLED
-        near = np.zeros((2, *own[0].shape))
+        near, nearness = np.zeros((2, *own[0].shape)), np.zeros((2, len(views), 1))
         rare = reading.mean(np.array([sense.count for sense in reading.senses], float)) == 0
         searches = (reading.context, searched | rare), (meaning, searched)
-        for shares, (queries, wanted) in zip(near, searches, strict=True):
+        for shares, cosine, (queries, wanted) in zip(near, nearness, searches, strict=True):
             if len(rows := np.flatnonzero(wanted & queries.any(1))):
-                shares[rows] = labels.neighbours(queries[rows])
+                shares[rows], cosine[rows, 0] = labels.neighbours(queries[rows])
         fits = [cosines(queries, labels.means) for queries in (reading.context, meaning)]
 
         listed = first.listed > 0
@@ -114,6 +114,9 @@ class TableFeatures:
             ("labels", own[0][:, -1:]),
             *(column for shares in relatives for column in mass("relatives", shares)),
             *(column for shares in near for column in mass("neighbours", shares)),
+            *(("neighbours", cosine) for cosine in nearness),
+            # Neighbours count against the word's own senses only if they fit the sentence better.
+            ("neighbours", pick(near[0]) * (nearness[0] - reading.mean(reading.fits[0])[:, None])),
             *(("neighbours", pick(scores)) for scores in fits),
             ("neighbours", pick(fits[0]) - fits[0].max(1, keepdims=True)),
             *mass("first stage", first.shares),

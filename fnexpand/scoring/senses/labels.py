@@ -77,8 +77,8 @@ class Labels:
         ]
         return [csr_array(count / (count.sum(1)[:, None] + 0.5)) for count in counts]
 
-    def neighbours(self, queries: Floats) -> Floats:
-        """(queries, answers): the labels of the nearest synsets, the nearer counting more."""
+    def neighbours(self, queries: Floats) -> tuple[Floats, Floats]:
+        """(queries, answers): the labels of the nearest synsets; and their mean cosine."""
         near = torch.from_numpy(cosines(queries, self._vectors))
         fits, rows = (t.numpy() for t in near.topk(min(_NEIGHBOURS, len(self._labelled))))
         weights = np.exp(_SHARPNESS * (fits - fits[:, :1]).astype(float))
@@ -87,7 +87,7 @@ class Labels:
         chosen = csr_array(
             (shares, self._labelled[rows].ravel(), starts), (len(queries), self._any.shape[0])
         )
-        return np.asarray((chosen @ self._any).toarray())
+        return (chosen @ self._any).toarray(), (shares.reshape(fits.shape) * fits).sum(1)
 
     @cached_property
     def _vectors(self) -> Floats:

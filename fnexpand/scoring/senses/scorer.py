@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 # Where a word's senses agree on a label with this probability, the first stage is not asked.
 _AGREED = 0.75
 # A use is reported as a new sense when its listed frames together are less likely than this.
-_LISTED_BELOW = 0.5
+_LISTED_BELOW = 0.55
 # The first stage weighs in among a word's listed frames, since it alone has Berkeley's labels.
 _BY_CHOOSER = 0.5
 
