@@ -68,5 +68,7 @@ def test_the_guide_ends_in_a_framenet_that_covers_more(
     }
     assert any("Interest_charge" in row["candidates"] for row in second)
 
-    before, after = (float(re.search(r"n +token +\S+ +\S+ +(\S+)%", t)[1]) for t in printed[-2:])
-    assert before == 0 < after
+    shares = (re.search(r"n +token +\S+ +(\S+)% +(\S+)%", text).groups() for text in printed[-2:])
+    (before, nothing), (after, added) = (map(float, pair) for pair in shares)
+    assert nothing == 0
+    assert after + added > before

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from fnexpand.arrays import Floats, Integers
 from fnexpand.lexicon.senses import SenseTable
@@ -136,7 +137,11 @@ class TableScorer(RankerScorer):
             ranking = self._rank([views[n] for n in rows.tolist()], points.take(rows), closed)
             shares[rows[:, None], ranking.frames] = ranking.shares * (1 - ranking.scores[:, None])
             shares[rows, -1] = ranking.scores
-        first = FirstStage(asked, shares, self._errors(points), listed, novelty)
+        # A known word is asked about only for the added frames, and only as if its sense were new.
+        # The reranker has never seen such an answer, and would take it for a sign of a new sense.
+        known = listed.any(1)
+        shares[known] *= self._added * expit(novelty[known, None])
+        first = FirstStage(asked & ~known, shares, self._errors(points), listed, novelty)
         evidence = self._features(views, reading, first, barred)
         return Weighed(points, reading, choices, barred, first, evidence)
 
