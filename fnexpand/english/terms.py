@@ -61,6 +61,7 @@ class TermCounts:
             f"{' '.join(phrase)}.n"
             for phrase, alone in self.phrases.items()
             if alone >= _FEWEST_ALONE and uses[phrase] >= _FEWEST_USES
+            if len(set(phrase)) == len(phrase)  # A row of a table may repeat a word.
             if _log_dice(phrase, uses) >= _LOG_DICE
         )
 

@@ -34,6 +34,7 @@ def test_a_phrase_is_a_noun_with_what_classifies_it(nlp, finder, text, phrases):
 
 def test_a_term_recurs_on_its_own_and_its_words_keep_together():
     phrases = {"interest rate": 9, "polymerase chain reaction": 5, "new company": 4, "red bean": 2}
+    phrases["nil nil"] = 9
     phrases = Counter({tuple(phrase.split()): count for phrase, count in phrases.items()})
     words = Counter(new=300, company=400, interest=20, rate=40)
     for phrase, count in phrases.items():
