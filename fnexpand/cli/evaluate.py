@@ -30,7 +30,9 @@ Results = tuple[Records, Sequence[Sequence[str]]]
     help="For real: your own table of lu, frame, also and sentence.",
 )
 @click.option(
-    "--model", metavar="NAME|DIR", help=f"For real: the scorer.  [default: {DEFAULT_MODEL}]"
+    "--model",
+    metavar="NAME|DIR",
+    help=f"For real and speed: the scorer.  [default: {DEFAULT_MODEL}]",
 )
 @click.option(
     "--seed",
@@ -74,16 +76,17 @@ def evaluate(suite: str, format: str, output: Path | None, **options: Any) -> No
     heldout   FrameNet's words: trains without a tenth of the lemmas and frames.
     paper     Yong and Torrent's tables and curves, beside one of our recipes.
     fulltext  Known words and new senses: trains without the test documents.
-    speed     A scorer, by its name or folder in --recipe, beside spaCy and BERT.
+    speed     A scorer, with its start and memory, beside spaCy and BERT.
     """
     if suite != "heldout" and len(options["seeds"]) > 1:
         raise click.UsageError(f"{suite} takes one --seed.")
     for name in () if suite == "paper" else ("runs", "anomalies", "framenet_plus"):
         if options.pop(name) is not None:
             raise click.UsageError(f"--{name.replace('_', '-')} goes with the suite paper.")
-    for name, flag in () if suite == "real" else (("table", "--from"), ("model", "--model")):
-        if options.pop(name) is not None:
-            raise click.UsageError(f"{flag} goes with the suite real.")
+    if suite != "real" and options.pop("table") is not None:
+        raise click.UsageError("--from goes with the suite real.")
+    if suite not in ("real", "speed") and options.pop("model") is not None:
+        raise click.UsageError("--model goes with the suites real and speed.")
     if output:
         output.mkdir(parents=True, exist_ok=True)
     suites: dict[str, Callable[..., Results]] = {
@@ -179,13 +182,13 @@ def _fulltext(output: Path | None, seeds: tuple[int, ...], **options: Any) -> Re
     return records, [fulltext.COLUMNS]
 
 
-def _speed(output: Path | None, recipe: str, device: str | None, **others: Any) -> Results:
+def _speed(output: Path | None, model: str | None, device: str | None, **others: Any) -> Results:
     from fnexpand.evaluation import speed
 
     for name in ("framenet", "encoder"):
         if others[name]:
             raise click.UsageError(f"speed takes no --{name}. Leave it out.")
-    return speed.measure(model=recipe, device=device or "cpu"), [speed.COLUMNS]
+    return speed.measure(model=model or others["recipe"], device=device or "cpu"), [speed.COLUMNS]
 
 
 def _inputs(

@@ -7,97 +7,102 @@ import multiprocessing
 import os
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, process_time
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from fnexpand.errors import InputError
 from fnexpand.files import progress
-from fnexpand.lexicon.locate import cache_folder, framenet_root
+from fnexpand.lexicon.locate import framenet_root
 from fnexpand.records import DEFAULT_MODEL, DEFAULT_SPACY_MODEL
 
 if TYPE_CHECKING:
     from spacy.language import Language
 
-COLUMNS = ("measure", "ours", "baseline", "unit", "ratio", "target", "met", "peak_mb")
+COLUMNS = ("measure", "ours", "baseline", "unit", "ratio")
 
 _BERT = "google-bert/bert-base-uncased"
 _SENTENCE = "He snarfed the cake."
 _SENTENCES_PER_PARAGRAPH = 4
 # spaCy's default of 256 would leave a short text in one batch, which no real corpus is.
 _PARAGRAPHS_PER_BATCH = 32
-_MEMORY_LIMIT_MB = 1500
-_REPEATS = 3
+#: The words of the short text, and how often it is run. Other scorers may be ten times as slow.
+_THOROUGH, _BRIEF = (10_000, 3), (2_500, 1)
 
 Settings = dict[str, str]
 
 
 class Run(NamedTuple):
+    """What one process took for its work, and before that for its first answer."""
+
     seconds: float
     words: int
     peak_mb: float
+    start: float = 0
+
+    @property
+    def rate(self) -> float:
+        return self.words / self.seconds
 
 
-def measure(
-    *, model: str = DEFAULT_MODEL, device: str = "cpu", words: int = 10_000
-) -> list[dict[str, Any]]:
-    """One record for each target, measured on `words` of FrameNet's full text and ten times that.
+def measure(*, model: str = DEFAULT_MODEL, device: str = "cpu") -> list[dict[str, Any]]:
+    """One record for each measure, on some of FrameNet's full text and on ten times as much.
 
-    The cache is a new one, with only what `fnexpand download` puts there. Short runs are made
-    three times, in turn, and the median counts.
+    The cache is a new one, with only what `fnexpand download` puts there. Repeated runs are made
+    in turn, and their medians count.
     """
     ours = {"model": model, "device": device}
+    words, repeats = _THOROUGH if model == DEFAULT_MODEL else _BRIEF
     with TemporaryDirectory() as scratch:
-        cache = Path(scratch, "cache")
-        _isolated(cache_folder(), _prepare, model, cache, words)
-        small, large, tiny = (Path(scratch, name) for name in ("small", "large", "tiny"))
-        short: list[tuple[Any, ...]] = [
-            ("spacy", _parse, small, None),
-            ("component", _parse, small, ours),
-            ("small", _propose, small, ours),
-            ("spacy_start", _start, None),
-            ("start", _start, ours),
+        folder = Path(scratch)
+        short = [
+            (f"{name} on {cores}", cores, _parse, folder, settings)
+            for cores in (2, 1)
+            for name, settings in (("spacy", None), ("component", ours))
         ]
-        plan = [*short * _REPEATS, ("bert", _encode, tiny), ("large", _propose, large, ours)]
+        plan: list[tuple[Any, ...]] = [
+            ("fetch", 2, _fetch, model, folder, words),
+            ("download", 2, _download, model),
+            *short * repeats,
+            ("bert", 2, _encode, folder / "tiny"),
+            *((size, 2, _propose, folder / size, ours) for size in ("small", "large")),
+        ]
         runs: dict[str, list[Run]] = {}
-        for name, *call in progress(plan, "Measuring"):
-            runs.setdefault(name, []).append(_isolated(cache, *call))
-    return compare(**{name: sorted(made)[len(made) // 2] for name, made in runs.items()})
+        for name, cores, *call in progress(plan, "Measuring"):
+            if run := _isolated(folder / "cache", cores, *call):
+                runs.setdefault(name, []).append(run)
+    return compare(
+        {name: Run(*map(median, zip(*made, strict=True))) for name, made in runs.items()}
+    )
 
 
-def compare(
-    *, spacy: Run, component: Run, bert: Run, small: Run, large: Run, spacy_start: Run, start: Run
-) -> list[dict[str, Any]]:
-    """The records. `peak_mb` is that of the process behind `ours`."""
-    rate, alone, with_bert = (run.words / run.seconds for run in (component, spacy, bert))
+def compare(runs: Mapping[str, Run]) -> list[dict[str, Any]]:
+    """The records. A measure is of two cores unless it says otherwise."""
+    spacy, ours, small, large = (
+        runs[n] for n in ("spacy on 2", "component on 2", "small", "large")
+    )
     rows = [
-        ("speed over spaCy alone", component, rate, alone, "words/s", ">=", 0.5),
-        ("speed over spaCy and BERT-base", component, rate, with_bert, "words/s", ">=", 5),
-        ("time on ten times the text", large, large.seconds, small.seconds, "s", "<=", 11),
-        ("memory on ten times the text", large, large.peak_mb, small.peak_mb, "MB", "<=", 1.2),
-        ("memory over the limit", large, large.peak_mb, _MEMORY_LIMIT_MB, "MB", "<=", 1),
-        ("start over spaCy alone", start, start.seconds, spacy_start.seconds, "s", "<=", 2.5),
+        ("speed over spaCy alone", ours.rate, spacy.rate, "words/s"),
+        ("the same on one core", runs["component on 1"].rate, runs["spacy on 1"].rate, "words/s"),
+        ("speed over spaCy and BERT-base", ours.rate, runs["bert"].rate, "words/s"),
+        ("memory over spaCy alone", ours.peak_mb, spacy.peak_mb, "MB"),
+        ("memory on ten times the text", large.peak_mb, small.peak_mb, "MB"),
+        ("time on ten times the text", large.seconds, small.seconds, "s"),
+        ("start over spaCy alone", ours.start, spacy.start, "s"),
+        ("download's CPU time over spaCy's start", runs["download"].seconds, spacy.start, "s"),
     ]
     return [
-        {
-            "measure": name,
-            "ours": round(ours, 2),
-            "baseline": round(baseline, 2),
-            "unit": unit,
-            "ratio": round(ours / baseline, 3),
-            "target": f"{sign} {target}",
-            "met": ours / baseline >= target if sign == ">=" else ours / baseline <= target,
-            "peak_mb": round(run.peak_mb),
-        }
-        for name, run, ours, baseline, unit, sign, target in rows
+        dict(zip(COLUMNS, (name, round(a, 2), round(b, 2), unit, round(a / b, 3)), strict=True))
+        for name, a, b, unit in rows
     ]
 
 
 def write_texts(folder: Path, words: int) -> None:
-    """`large` has ten times `words`. `small` is a tenth of it and `tiny` a fortieth, evenly."""
+    """`large` has ten times `words`. `small` is a tenth of it and `tiny` another fortieth."""
     from fnexpand.lexicon.release import Release
 
     sentences: dict[str, int] = {}
@@ -112,27 +117,43 @@ def write_texts(folder: Path, words: int) -> None:
         raise InputError(f"FrameNet's full text has {total:,} words. Ask for a tenth at most.")
     order, size = list(sentences), _SENTENCES_PER_PARAGRAPH
     paragraphs = [" ".join(order[at : at + size]) for at in range(0, len(order), size)]
-    for name, step in (("large", 1), ("small", 10), ("tiny", 40)):
-        (folder / name).write_text("\n\n".join(paragraphs[::step]), encoding="utf-8")
+    for name, first, step in (("large", 0, 1), ("small", 0, 10), ("tiny", 5, 40)):
+        (folder / name).write_text("\n\n".join(paragraphs[first::step]), encoding="utf-8")
 
 
-def _isolated(cache: Path, work: Callable[..., Any], *arguments: Any) -> Any:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _use, (cache,)) as process:
+def _isolated(cache: Path, cores: int, work: Callable[..., Any], *arguments: Any) -> Any:
+    context = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(1, context, _confine, (cache, cores)) as process:
         return process.submit(work, *arguments).result()
 
 
-def _use(cache: Path) -> None:
+def _confine(cache: Path, cores: int) -> None:
+    """Only Linux can hold a process to some cores. Elsewhere just its libraries' threads are."""
     os.environ["FNEXPAND_CACHE"] = str(cache)
+    for library in ("OMP", "MKL", "OPENBLAS"):
+        os.environ[f"{library}_NUM_THREADS"] = str(cores)
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
 
 
-def _prepare(model: str, cache: Path, words: int) -> None:
+def _fetch(model: str, folder: Path, words: int) -> None:
     from fnexpand.encoders.pretrained import EncoderSpec
+    from fnexpand.scorers import read_model
+
+    read_model(model).fetch_encoders()
+    write_texts(folder, words)
+    EncoderSpec(_BERT, (12,)).fetch()
+
+
+def _download(model: str) -> Run:
+    """The CPU time of what `fnexpand download` does once the files are there."""
+    from fnexpand.lexicon.download import FRAMENET, WORDNET, Pipeline, fetch
     from fnexpand.lexicon.wordnet import load_wordnet
     from fnexpand.scorers import prepare
 
-    write_texts(cache.parent, words)
-    EncoderSpec(_BERT, (12,)).fetch()
-    prepare(model, load_wordnet(), copy=cache)
+    fetch([FRAMENET, WORDNET, Pipeline(DEFAULT_SPACY_MODEL)], lambda line: None)
+    prepare(model, load_wordnet())
+    return Run(process_time(), 0, _peak_mb())
 
 
 def _first_answer(settings: Settings | None) -> "Language":
@@ -145,14 +166,19 @@ def _first_answer(settings: Settings | None) -> "Language":
     return nlp
 
 
-def _start(settings: Settings | None) -> Run:
-    return _timed(lambda: _first_answer(settings), _SENTENCE)
+def _parse(folder: Path, settings: Settings | None) -> Run:
+    """Another text goes first, since some tables are only loaded when a word needs them."""
+    began = perf_counter()
+    nlp = _first_answer(settings)
+    start = perf_counter() - began
 
+    def run(name: str) -> Run:
+        text = (folder / name).read_text(encoding="utf-8")
+        docs = nlp.pipe(text.split("\n\n"), batch_size=_PARAGRAPHS_PER_BATCH)
+        return _timed(lambda: sum(map(len, docs)), text)
 
-def _parse(path: Path, settings: Settings | None) -> Run:
-    nlp, text = _first_answer(settings), path.read_text(encoding="utf-8")
-    docs = nlp.pipe(text.split("\n\n"), batch_size=_PARAGRAPHS_PER_BATCH)
-    return _timed(lambda: sum(map(len, docs)), text)
+    run("tiny")
+    return run("small")._replace(start=start)
 
 
 def _encode(path: Path) -> Run:

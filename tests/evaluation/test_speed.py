@@ -4,18 +4,20 @@ from fnexpand.evaluation import speed
 from fnexpand.evaluation.speed import Run
 
 
-def test_each_ratio_is_held_against_its_target():
+def test_each_measure_is_a_ratio_of_the_right_runs():
     records = speed.compare(
-        spacy=Run(1, 1000, 400),
-        component=Run(2.5, 1000, 600),
-        bert=Run(5, 250, 900),
-        small=Run(2, 1000, 600),
-        large=Run(21, 10_000, 750),
-        spacy_start=Run(2, 4, 400),
-        start=Run(5, 4, 550),
+        {
+            "spacy on 2": Run(1, 1000, 400, start=2),
+            "component on 2": Run(2.5, 1000, 600, start=5),
+            "spacy on 1": Run(1.2, 1000, 390, start=3),
+            "component on 1": Run(4, 1000, 590, start=6),
+            "bert": Run(5, 250, 900),
+            "small": Run(2, 1000, 600),
+            "large": Run(21, 10_000, 750),
+            "download": Run(14, 0, 900),
+        }
     )
-    assert [record["ratio"] for record in records] == [0.4, 8, 10.5, 1.25, 0.5, 2.5]
-    assert [record["met"] for record in records] == [False, True, True, False, True, True]
+    assert [record["ratio"] for record in records] == [0.4, 0.3, 8, 1.5, 1.25, 10.5, 2.5, 7]
     assert all(tuple(record) == speed.COLUMNS for record in records)
 
 
