@@ -54,6 +54,25 @@ def group_softmax(logits: Floats, groups: Integers) -> Floats:
     return shares
 
 
+def softmax(logits: Floats) -> Floats:
+    """Along the last axis. Importing SciPy's would slow every start."""
+    weights = np.exp(logits - logits.max(-1, keepdims=True))
+    shares: Floats = weights / weights.sum(-1, keepdims=True)
+    return shares
+
+
+def best_columns(scores: Floats, count: int) -> Integers:
+    """(rows, count): the columns of the highest scores, in order. Of equals, the earlier first."""
+    count = min(count, scores.shape[1])
+    least = np.partition(scores, -count)[:, -count, None]
+    rows, columns = np.nonzero(~(scores < least))
+    order = np.lexsort((-scores[rows, columns], rows))
+    best: Integers = columns[order][
+        rows.searchsorted(np.arange(len(scores)))[:, None] + np.arange(count)
+    ]
+    return best
+
+
 def shares_at(shares: csr_array, columns: Integers) -> Floats:
     """The roots of some columns of each row. Small shares then still count."""
     roots: Floats = np.sqrt(np.take_along_axis(shares.toarray(), columns, 1))

@@ -1,6 +1,5 @@
 """The way from a model's folder to its scorer, for the reader, the component and the commands."""
 
-import shutil
 from functools import lru_cache
 from pathlib import Path
 from pkgutil import resolve_name
@@ -53,19 +52,10 @@ def _load(folder: Path, files: int, lexicon: Lexicon, device: str) -> Scorer:
     return scorer
 
 
-def prepare(model: StrPath, wordnet: WordNet, *, copy: Path | None = None) -> Path:
-    """Fetch a scorer's encoders, and fill the caches that make it quick. Return their folder.
-
-    The new folder `copy` becomes a cache of just that, without the vectors that training left.
-    """
+def prepare(model: StrPath, wordnet: WordNet) -> Path:
+    """Fetch a scorer's encoders, and fill the caches that make it quick. Return their folder."""
     trained = read_model(model)
-    specs = trained.fetch_encoders()
-    for spec in specs:
+    for spec in trained.fetch_encoders():
         open_runtime(spec, "cpu")  # The first opening makes the int8 copy.
-    if copy:
-        copy.mkdir()
-        for pattern in ("wordnet-*", *(f"{spec.key}.onnx" for spec in specs)):
-            for file in cache_folder().glob(pattern):
-                shutil.copy(file, copy)
-    trained.fill_cache(wordnet, copy)
+    trained.fill_cache(wordnet)
     return cache_folder()

@@ -34,16 +34,14 @@ def cut(path, share=0.5):
     os.truncate(path, int(path.stat().st_size * share))
 
 
-@pytest.mark.parametrize("name", ["wordnet-1.json", "wordnet-links-1.npz"])
-def test_wordnets_tables_are_written_again(cache, monkeypatch, name):
+def test_wordnets_tables_are_written_again(cache, monkeypatch):
     usual, own = cache
 
     def write(*file):
-        for table in ("wordnet-1.json", "wordnet-links-1.npz"):
-            shutil.copy(usual / table, own)
+        shutil.copy(usual / wordnet.TABLES, own)
 
     write()
-    cut(own / name)
+    cut(own / wordnet.TABLES)
     monkeypatch.setattr(wordnet, "_write_tables", write)
     tables = wordnet.load_wordnet.__wrapped__()
     assert "amble.v" in tables
@@ -63,11 +61,12 @@ def test_a_cut_table_of_vectors_gives_the_same_vectors(tmp_path, share):
     np.testing.assert_array_equal(stored.vectors(texts, pytest.fail, ""), encode(texts))
 
 
-def test_a_cut_int8_copy_is_exported_again(cache):
+@pytest.mark.parametrize("ending", ["onnx", "npy"])
+def test_a_cut_int8_copy_is_exported_again(cache, ending):
     spec = replace(SPEC, layers=(1,), early=())
     sequences = [[101, 2000, 102], [101, *range(2000, 2040), 102]]
     before = open_runtime(spec, "cpu")(sequences)
-    cut(cache[1] / f"{spec.key}.onnx")
+    cut(cache[1] / f"{spec.key}-2.{ending}")
     for one, other in zip(open_runtime(spec, "cpu")(sequences), before, strict=True):
         np.testing.assert_array_equal(one, other)
 

@@ -1,16 +1,43 @@
-"""A network of word piece IDs as an ONNX file, with its matrices at a byte a weight."""
+"""A network of word piece IDs as an ONNX file, with its matrices at a byte a weight.
 
+Its table of word pieces is most of its size, and a text needs few of them. So that lies in a file
+of its own, and the network is given the rows.
+"""
+
+import os
 import re
+import sys
+import weakref
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
+from fnexpand.arrays import Floats
 from fnexpand.encoders.pretrained import quiet
 from fnexpand.workspace import stand_in
 
 #: A layer's last matrix, as either exporter names it.
 _LAST = re.compile(r"\d/output/dense/MatMul|\d\.output\.dense'")
+
+
+class PieceTable:
+    """Reads rows as they are wanted. A map of the file would soon have all of it in memory."""
+
+    def __init__(self, network: Path) -> None:
+        file = network.with_suffix(".npy")
+        self._mapped = np.load(file, mmap_mode="r")  # This refuses a file that is cut off.
+        self._file = os.open(file, os.O_RDONLY)
+        weakref.finalize(self, os.close, self._file)
+
+    def __getitem__(self, ids: Sequence[int]) -> Floats:
+        if sys.platform == "win32":
+            return np.asarray(self._mapped[list(ids)])
+        start, size = self._mapped.offset, self._mapped.strides[0]
+        rows = b"".join([os.pread(self._file, size, start + piece * size) for piece in ids])
+        return np.frombuffer(rows, np.float32).reshape(len(ids), size // 4)
 
 
 def write_int8(network: torch.nn.Module, path: Path, *, spare_last: bool) -> None:
@@ -23,6 +50,7 @@ def write_int8(network: torch.nn.Module, path: Path, *, spare_last: bool) -> Non
         _export(network, exact)
         model = onnx.load(exact)
         del model.graph.value_info[:]  # The quantiser infers these, and trips over older ones.
+        np.save(scratch / "pieces.npy", _take_pieces(model.graph))
         last = [node.name for node in model.graph.node if _LAST.search(_names(node))]
         quantize_dynamic(
             model,
@@ -33,7 +61,29 @@ def write_int8(network: torch.nn.Module, path: Path, *, spare_last: bool) -> Non
             # Seven-bit weights cannot overflow on processors without VNNI.
             reduce_range=True,
         )
+        (scratch / "pieces.npy").replace(path.with_suffix(".npy"))
         small.replace(path)
+
+
+def _take_pieces(graph: Any) -> Floats:
+    """Turn the look-up of word pieces into a second input, and give its table.
+
+    A network that reads its IDs in another way stays whole, and its table is a blank.
+    """
+    from onnx import TensorProto, helper, numpy_helper
+
+    tables = {tensor.name: tensor for tensor in graph.initializer}
+    for node in graph.node:
+        if node.op_type == "Gather" and node.input[0] in tables and node.input[1] == "ids":
+            table = tables[node.input[0]]
+            pieces = numpy_helper.to_array(table)
+            shape = 1, graph.input[0].type.tensor_type.shape.dim[1].dim_param, pieces.shape[1]
+            graph.input.append(helper.make_tensor_value_info("rows", TensorProto.FLOAT, shape))
+            node.CopyFrom(helper.make_node("Identity", ["rows"], node.output))
+            if not any(table.name in other.input for other in graph.node):
+                graph.initializer.remove(table)
+            return pieces
+    return np.zeros((1, 1), np.float32)
 
 
 def _export(network: torch.nn.Module, path: Path) -> None:

@@ -108,7 +108,14 @@ class EncoderSpec:
 
     def _snapshot(self) -> Path | None:
         """The folder of Hugging Face's cache that has the weights."""
-        from huggingface_hub import constants, try_to_load_from_cache
+        from huggingface_hub import constants
+
+        home = Path(constants.HF_HUB_CACHE, f"models--{self.name.replace('/', '--')}")
+        if (home / "snapshots" / self.revision / _FILES[-1]).is_file():
+            return home / "snapshots" / self.revision
+
+        # Only now, since this imports the hub's whole client.
+        from huggingface_hub import try_to_load_from_cache
         from huggingface_hub.errors import HFValidationError
 
         try:
@@ -123,7 +130,6 @@ class EncoderSpec:
         if self.revision != "main":
             return None
         # A scorer's encoder is fetched by its commit, which leaves no record of what `main` is.
-        home = Path(constants.HF_HUB_CACHE, f"models--{self.name.replace('/', '--')}")
         commits = (file.parent for file in home.glob(f"snapshots/*/{_FILES[-1]}") if file.is_file())
         return max(commits, key=lambda folder: folder.stat().st_mtime, default=None)
 

@@ -5,13 +5,14 @@ import re
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import Protocol
 
 import numpy as np
 import torch
 
 from fnexpand.arrays import Floats
-from fnexpand.encoders.int8 import write_int8
+from fnexpand.encoders.int8 import PieceTable, write_int8
 from fnexpand.encoders.pretrained import EncoderSpec, load_network, read_config
 from fnexpand.errors import InputError
 from fnexpand.lexicon.locate import open_cached
@@ -64,18 +65,27 @@ class OnnxRuntime:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        self._session = open_cached(
-            f"{spec.key}.onnx",
-            lambda path: onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"]),
+
+        def read(path: Path) -> tuple[PieceTable, onnxruntime.InferenceSession]:
+            providers = ["CPUExecutionProvider"]
+            return PieceTable(path), onnxruntime.InferenceSession(path, options, providers)
+
+        self._pieces, self._session = open_cached(
+            f"{spec.key}-2.onnx",
+            read,
             lambda path: write_int8(_Network(spec), path, spare_last=spec.int8 == "most"),
         )
+        self._takes_rows = len(self._session.get_inputs()) > 1
 
     def __call__(self, sequences: Sequence[Sequence[int]]) -> list[Floats]:
-        with ThreadPoolExecutor(torch.get_num_threads()) as pool:
+        if (threads := min(torch.get_num_threads(), len(sequences))) < 2:
+            return list(map(self._run, sequences))
+        with ThreadPoolExecutor(threads) as pool:
             return list(pool.map(self._run, sequences))
 
     def _run(self, ids: Sequence[int]) -> Floats:
-        states: Floats = self._session.run(None, {"ids": np.array([ids], np.int64)})[0][0]
+        rows = {"rows": self._pieces[ids][None]} if self._takes_rows else {}
+        states: Floats = self._session.run(None, {"ids": np.array([ids], np.int64), **rows})[0][0]
         return states
 
 

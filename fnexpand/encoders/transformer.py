@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 from tokenizers import Encoding, Tokenizer
@@ -50,11 +49,6 @@ class Encoder:
     def words(self, examples: Sequence[Example]) -> Floats:
         """(examples, width): each target in its sentence."""
         return np.hsplit(self.targets(examples), 2)[0]
-
-    def copy_texts(self, texts: Sequence[str], folder: Path) -> None:
-        """Put the vectors of these texts, and no others, into the cache at `folder`."""
-        other = VectorCache(folder / self._cache.file.name, cache=True)
-        other.vectors(texts, self.texts, "Copying vectors")
 
     @cached_property
     def runtime(self) -> Runtime:

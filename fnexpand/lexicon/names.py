@@ -1,6 +1,7 @@
 """The parts of a lexical unit's name, such as `give (up).v`."""
 
 import re
+from functools import lru_cache
 
 _ASIDE = re.compile(r"\([^)]*\)|\[[^\]]*\]")
 
@@ -14,6 +15,7 @@ def lemma(name: str) -> str:
     return " ".join(_ASIDE.sub("", name.rpartition(".")[0]).lower().split())
 
 
+@lru_cache(2**14)
 def plain_name(name: str) -> str:
     """The lemma and part of speech alone, under which a word is looked up."""
     return f"{lemma(name)}.{part_of_speech(name)}"

@@ -23,10 +23,12 @@ def resource(name: str) -> Path:
 def read_senses(wordnet: WordNet, name: str = "senses.tsv") -> SenseTable:
     """A table that ships. People correct it by hand, so any spaces may part its cells."""
     path, numbers, table = resource(name), wordnet.numbers(), {}
+    distinct: dict[tuple[str, ...], tuple[str, ...]] = {}  # Most rows can share their answers.
     lines = path.read_text(encoding="utf-8-sig").replace("|", " ").splitlines()
     for number, cells in enumerate(map(str.split, lines[1:]), 2):
         if len(cells) > 1 and cells[0] in numbers:
-            table[numbers[cells[0]]] = tuple(cells[1:])
+            answers = tuple(cells[1:])
+            table[numbers[cells[0]]] = distinct.setdefault(answers, answers)
         elif cells:
             raise InputError(
                 f"{path}, line {number}: give a synset of WordNet 3.0, such as cola.n.02, "

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import numpy as np
 import torch
 from safetensors import SafetensorError
-from safetensors.numpy import load, save
+from safetensors.numpy import load_file, save
 
 from fnexpand.arrays import STEPS
 from fnexpand.errors import InputError, ModelError
@@ -127,17 +127,29 @@ def _read(folder: Path) -> Stored:
     names = [WEIGHTS, LEXICON, *{SENSES} & {*settings["checksums"]}]
     # The shipped scorers have one sense model between them, which its checksum vouches for.
     homes = {} if (folder / SENSES).exists() else {SENSES: model_folder(DEFAULT_MODEL)}
-    contents = {name: (homes.get(name, folder) / name).read_bytes() for name in names}
-    for name, content in contents.items():
-        if zlib.crc32(content) != settings["checksums"][name]:
+    paths = {name: homes.get(name, folder) / name for name in names}
+    for name, path in paths.items():
+        if _checksum(path) != settings["checksums"][name]:
             raise ValueError(f"{name} is not as it was written")
     return Stored(
         settings["framenet_release"],
         settings["recipe"],
         Calibration(**settings["calibration"]),
-        json.loads(contents.pop(LEXICON)),
-        {key: _unpacked(array) for file in contents.values() for key, array in load(file).items()},
+        json.loads(paths.pop(LEXICON).read_bytes()),
+        {
+            key: _unpacked(array)
+            for path in paths.values()
+            for key, array in load_file(path).items()
+        },
     )
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(2**18):
+            checksum = zlib.crc32(block, checksum)
+    return checksum
 
 
 def _packed(column: np.ndarray) -> np.ndarray:

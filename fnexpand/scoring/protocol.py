@@ -4,7 +4,6 @@ A class that inherits from one of these gets the methods that have a body here.
 """
 
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from typing import Protocol
 
 from fnexpand.arrays import Floats
@@ -79,8 +78,8 @@ class Model(Protocol):
         """The Hugging Face encoders that it reads with, downloaded if need be."""
         return []
 
-    def fill_cache(self, wordnet: WordNet, copy: Path | None) -> None:
-        """Encode ahead what running text is likely to ask for, and put it in `copy` too."""
+    def fill_cache(self, wordnet: WordNet) -> None:
+        """Encode ahead what running text is likely to ask for."""
         return None
 
 

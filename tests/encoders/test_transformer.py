@@ -81,11 +81,14 @@ def test_a_target_deep_in_a_long_sentence_is_found():
     assert far @ near > far @ other + 0.2
 
 
-def test_a_copied_cache_answers_for_its_texts_and_no_others(tmp_path, monkeypatch):
+def test_a_filled_cache_answers_for_its_texts_and_no_others(tmp_path, monkeypatch):
     spec = RECIPES["fast"].text_encoder
     wanted = Encoder(spec).texts(["amble"])
-    Encoder(spec).copy_texts(["amble"], tmp_path)
+    runtime = open_runtime(spec, "cpu")
     monkeypatch.setenv("FNEXPAND_CACHE", str(tmp_path))
+    filler = Encoder(spec, cache=True)
+    filler.runtime = runtime
+    filler.texts(["amble"])
     copy = Encoder(spec)
     copy.runtime = lambda _: pytest.fail("encoded")
     np.testing.assert_array_equal(copy.texts(["amble"]), wanted)

@@ -6,7 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 
-from fnexpand.arrays import Columns, Floats, Integers, cosines, l2_normalise, shares_at
+from fnexpand.arrays import (
+    Columns,
+    Floats,
+    Integers,
+    best_columns,
+    cosines,
+    l2_normalise,
+    shares_at,
+)
 from fnexpand.lexicon.names import part_of_speech
 from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.scoring.ranker.likeness import Centroids, Neighbourhood
@@ -80,7 +88,7 @@ class FeatureExtractor:
             rough[owners[starts]] += 1.5 * np.maximum.reduceat(by_sense, starts)
         for row, some in zip(rough, barred, strict=True):
             row[list(some)] -= _OUT_OF_REACH
-        chosen = np.argsort(-rough, axis=1, kind="stable")[:, :CANDIDATES]
+        chosen = best_columns(rough, CANDIDATES)
 
         def pick(scores: Floats) -> Floats:
             return np.take_along_axis(scores, chosen, 1)

@@ -5,10 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from scipy.special import softmax
 from torch import Tensor, nn
 
-from fnexpand.arrays import Floats, Integers, cosines, group_sums, l2_normalise, on_grid, owners
+from fnexpand.arrays import (
+    Floats,
+    Integers,
+    cosines,
+    group_sums,
+    l2_normalise,
+    on_grid,
+    owners,
+    softmax,
+)
 from fnexpand.scoring.layers import RivalLayer, Standardise
 from fnexpand.scoring.ranker.memory import Memory
 from fnexpand.scoring.ranker.space import Points

@@ -67,15 +67,17 @@ class Neighbours:
 
     def __init__(self, memory: Memory) -> None:
         self._memory = memory
-        self._profiles = l2_normalise(np.hstack([memory.units.context, memory.units.meaning]))
+        self._halves = memory.units.context, memory.units.meaning
+        squares = sum(np.einsum("ud,ud->u", half, half) for half in self._halves)
+        self._lengths = np.maximum(np.sqrt(squares), 1e-9)
 
     def __call__(self, profile: Floats, candidates: list[Candidate]) -> list[Neighbour]:
         """The nearest units of the candidate frames."""
-        memory, query = self._memory, profile.astype(np.float32)
+        memory, (context, meaning) = self._memory, self._halves
         frames = [memory.frame_numbers[candidate["frame"]] for candidate in candidates]
-        spans = [slice(*memory.starts[frame : frame + 2]) for frame in frames]
-        similarities = np.concatenate([self._profiles[span] @ query for span in spans])
-        rows = np.concatenate([np.arange(span.start, span.stop) for span in spans])
+        rows = np.concatenate([np.arange(*memory.starts[frame : frame + 2]) for frame in frames])
+        products = np.hstack([context[rows], meaning[rows]]) @ profile.astype(np.float32)
+        similarities = products / self._lengths[rows]
         return [
             {
                 "lu": memory.units.name[rows[n]],

@@ -117,7 +117,7 @@ class Memory:
     def synset_frames(self, synsets: int) -> csr_array:
         """(synsets, frames): how many of each frame's units mean each of WordNet's synsets."""
         rows, columns = self.units.synset_weights.nonzero()
-        places = self.units.synsets[rows, columns], self.unit_frames[rows]
+        places = self.units.synsets[rows, columns], self.unit_frames[rows].astype(np.int32)
         shape = synsets, len(self.frames.name)
         return csr_array((self.units.synset_weights[rows, columns], places), shape)
 

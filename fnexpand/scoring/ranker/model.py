@@ -1,7 +1,6 @@
 """A trained model, and how it lies in its folder."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -91,10 +90,7 @@ class RankerModel(Model):
     def fetch_encoders(self) -> list[EncoderSpec]:
         return self.recipe.fetch_encoders()
 
-    def fill_cache(self, wordnet: WordNet, copy: Path | None) -> None:
+    def fill_cache(self, wordnet: WordNet) -> None:
         if self.recipe.glosses_ahead:
             texts = likely_texts(wordnet, self.memory.rows_by_name)
-            encoder = EntryEncoder(self.recipe, wordnet, cache=True).text
-            encoder.texts(texts)
-            if copy:
-                encoder.copy_texts(texts, copy)
+            EntryEncoder(self.recipe, wordnet, cache=True).text.texts(texts)

@@ -1,6 +1,7 @@
 """Evidence from shared words and shared spelling."""
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array
@@ -13,12 +14,12 @@ from fnexpand.scoring.ranker.memory import Memory
 from fnexpand.scoring.ranker.views import Views
 
 
-def _beginnings(words: list[str]) -> list[str]:
+def _beginnings(words: Sequence[str]) -> list[str]:
     """What a name shares with the words that it is derived from, or that are derived from it."""
     return [word[:size] for word in words for size in (4, 5, 7, 20)]
 
 
-def _endings(words: list[str]) -> list[str]:
+def _endings(words: Sequence[str]) -> list[str]:
     """What a compound or a prefixed word shares with its head."""
     return [word[-size:] for word in words[-1:] for size in (3, 4, 5, 7)]
 
@@ -28,7 +29,7 @@ class Overlap:
 
     def __init__(self, memory: Memory) -> None:
         units, membership = memory.units, memory.membership
-        names = [stems(lemma(name)) for name in units.name]
+        names = [tuple(stems(lemma(name))) for name in units.name]
         self._units = Index((name[:1] for name in names), membership)
         self._beginnings = Index(map(_beginnings, names), membership)
         self._endings = Index(map(_endings, names), membership)
@@ -65,22 +66,27 @@ class Index:
 
     def __init__(self, keys: Iterable[Sequence[str]], membership: csr_array) -> None:
         """`membership` is (items, frames), and `keys` has those of each item."""
-        self._rows: dict[str, int] = {}
-        numbers = [[self._rows.setdefault(key, len(self._rows)) for key in some] for some in keys]
-        shape = (len(numbers), len(self._rows))
-        counts = _matrix(numbers, shape, decay=0).sign().T @ membership
+        lengths: list[int] = []
+        every: list[str] = []
+        for some in keys:
+            lengths.append(len(some))
+            every += some
+        self._rows: dict[str, int] = dict(zip(dict.fromkeys(every), count()))
+        numbers = list(map(self._rows.__getitem__, every))
+        counts = _matrix(numbers, lengths, len(self._rows), decay=0).sign().T @ membership
         # A key that is found in many frames, or only once, says less.
         self._shares = csr_array(diags_array(1 / (counts.sum(1) + 1)) @ counts)
 
     def __call__(self, queries: Sequence[Sequence[str]], *, decay: float = 0) -> csr_array:
         """(queries, frames). With `decay`, earlier keys count for more."""
         numbers = [[self._rows[key] for key in keys if key in self._rows] for keys in queries]
-        return _matrix(numbers, (len(queries), len(self._rows)), decay) @ self._shares
+        every, lengths = [n for some in numbers for n in some], list(map(len, numbers))
+        return _matrix(every, lengths, len(self._rows), decay) @ self._shares
 
 
-def _matrix(numbers: list[list[int]], shape: tuple[int, int], decay: float) -> csr_array:
-    lengths = [len(some) for some in numbers]
+def _matrix(numbers: list[int], lengths: list[int], width: int, decay: float) -> csr_array:
+    """The `numbers` are the columns of one row after another."""
     rows = owners(lengths)
     places = np.arange(len(rows)) - rows.searchsorted(rows)
     weights: Floats = np.exp(-decay * places).astype(np.float32)
-    return csr_array((weights, (rows, np.array([n for some in numbers for n in some], int))), shape)
+    return csr_array((weights, (rows, np.array(numbers, int))), (len(lengths), width))

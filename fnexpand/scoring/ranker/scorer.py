@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import torch
-from scipy.special import expit, softmax
 
-from fnexpand.arrays import STEPS, Floats, Integers, on_grid
+from fnexpand.arrays import STEPS, Floats, Integers, on_grid, softmax
 from fnexpand.records import (
     DEFAULT_ANOMALY_RECALL,
     DEFAULT_BATCH_SIZE,
@@ -140,8 +139,8 @@ class RankerScorer(Scorer):
             torch.from_numpy(evidence.sense_owners),
         )
         temperatures = np.array([[self.calibration.temperatures[view.kind]] for view in views])
-        shares = softmax(logits.numpy() / temperatures, 1)[:, :-1]
-        return Ranking(evidence.frames, shares, expit(anomaly.numpy()).round(4))
+        shares = softmax(logits.numpy() / temperatures)[:, :-1]
+        return Ranking(evidence.frames, shares, anomaly.sigmoid().numpy().round(4))
 
     def _errors(self, points: Points) -> Floats:
         joint = torch.from_numpy(points.joint)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fnexpand.arrays import Columns, Floats, Integers, cosines, l2_normalise
+from fnexpand.arrays import Columns, Floats, Integers, best_columns, cosines, l2_normalise
 from fnexpand.lexicon.names import lemma, part_of_speech
 from fnexpand.records import PARTS_OF_SPEECH
 from fnexpand.scoring.ranker.memory import Memory
@@ -95,7 +95,7 @@ class TableFeatures:
         rough += listed * (_LISTED + first.listed) - _OUT_OF_REACH * (
             barred | self._closed & ~listed
         )
-        frames = np.argsort(-rough[:, :-1], axis=1, kind="stable")[:, :CANDIDATES]
+        frames = best_columns(rough[:, :-1], CANDIDATES)
         chosen = np.pad(frames, ((0, 0), (0, 1)), constant_values=rough.shape[1] - 1)
 
         def pick(scores: Floats | NDArray[np.bool_]) -> Floats:

@@ -16,6 +16,8 @@ from fnexpand.scoring.senses.model import SenseModel
 _ALSO = 0.3
 _NEIGHBOURS = 24
 _SHARPNESS = 14
+# Each query's cosines take 200 kB, so only this many are held at once.
+_ROWS = 32
 
 
 class Labels:
@@ -28,16 +30,13 @@ class Labels:
         self, table: SenseTable, frames: Sequence[str], wordnet: WordNet, senses: SenseModel
     ) -> None:
         columns = {name: number for number, name in enumerate([*frames, NONE])}
-        cells = [
-            (synset, columns[answer], place)
-            for synset, answers in table.items()
-            for place, answer in enumerate(answers)
-            if answer in columns
-        ]
-        rows, answers, places = np.array(cells, np.int32).reshape(-1, 3).T
+        lengths = np.fromiter(map(len, table.values()), np.int32)
+        rows = np.repeat(np.fromiter(table, np.int32), lengths)
+        answers = np.array([columns.get(a, -1) for some in table.values() for a in some], np.int32)
+        first = np.diff(rows, prepend=-1) != 0
         self.best, self.also = (
             csr_array((np.ones(k.sum()), (rows[k], answers[k])), (len(wordnet), len(columns)))
-            for k in (places == 0, places > 0)
+            for k in (first & (answers >= 0), ~first & (answers >= 0))
         )
         self._any = csr_array(self.best + _ALSO * self.also)
         self._senses, self._labelled = senses, np.flatnonzero(self.best.sum(1))
@@ -60,7 +59,8 @@ class Labels:
     def means(self) -> Floats:
         """(answers, width): the mean vector of each answer's synsets."""
         best = self.best[self._labelled]
-        return on_grid(best.T @ self._vectors / (best.sum(0)[:, None] + 1))
+        # Single precision holds these sums exactly, and spares a wider copy of the vectors.
+        return on_grid(best.T.astype(np.float32) @ self._vectors / (best.sum(0)[:, None] + 1))
 
     def relatives(self, synsets: Integers) -> list[csr_array]:
         """For each path, (synsets, answers): the shares of the labels at its end."""
@@ -79,8 +79,12 @@ class Labels:
 
     def neighbours(self, queries: Floats) -> tuple[Floats, Floats]:
         """(queries, answers): the labels of the nearest synsets; and their mean cosine."""
-        near = torch.from_numpy(cosines(queries, self._vectors))
-        fits, rows = (t.numpy() for t in near.topk(min(_NEIGHBOURS, len(self._labelled))))
+        count = min(_NEIGHBOURS, len(self._labelled))
+        nearest = [
+            torch.from_numpy(cosines(queries[start : start + _ROWS], self._vectors)).topk(count)
+            for start in range(0, len(queries), _ROWS)
+        ]
+        fits, rows = (torch.cat(parts).numpy() for parts in zip(*nearest, strict=True))
         weights = np.exp(_SHARPNESS * (fits - fits[:, :1]).astype(float))
         starts = np.arange(len(queries) + 1) * rows.shape[1]
         shares = (weights / weights.sum(1, keepdims=True)).ravel()

@@ -59,7 +59,9 @@ class SenseModel:
 
     def synsets(self, numbers: Integers) -> Floats:
         """(numbers, WIDTH), on the grid."""
-        return (self.vectors[numbers].astype(np.float32) - STEPS) / STEPS
+        vectors: Floats = self.vectors[numbers] * np.float32(1 / STEPS)
+        vectors -= 1
+        return vectors
 
     def place(self, contexts: Floats, definitions: Floats) -> tuple[Floats, Floats]:
         """Where the vectors of the two encoders lie among the synsets."""

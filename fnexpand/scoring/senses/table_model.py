@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from fnexpand.arrays import Floats
 from fnexpand.encoders.pretrained import EncoderSpec
@@ -83,6 +82,8 @@ class TableModel(RankerModel):
         self, lexicon: Lexicon, *, device: str = "cpu", cache: bool = False
     ) -> "TableModel":
         memory = super().sync_with_lexicon(lexicon, device=device, cache=cache).memory
+        if memory is self.memory:
+            return replace(self, added_frames=frozenset(), added_names=frozenset())
         now, then = (
             {*zip(m.units.name, m.units.frame, strict=True)} for m in (memory, self.memory)
         )
@@ -97,7 +98,7 @@ class TableModel(RankerModel):
         TEXT_ENCODER.fetch()
         return [*dict.fromkeys([*super().fetch_encoders(), self.senses.encoder, TEXT_ENCODER])]
 
-    def fill_cache(self, wordnet: WordNet, copy: Path | None) -> None:
+    def fill_cache(self, wordnet: WordNet) -> None:
         """It has what running text asks for already."""
 
     def encoded_ahead(self, encoder: EntryEncoder) -> "TableModel":
