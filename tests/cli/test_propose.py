@@ -47,6 +47,23 @@ def test_two_senses_give_two_proposals_and_a_stray_use_does_not(tmp_path, meals,
     assert sorted(p.frame for p in found if p.lu == "bass.n") == frames
 
 
+@pytest.mark.parametrize(
+    ("text", "glosses"),
+    [
+        (
+            "Inflation rose to 5 percent. The firm bought a 20 percent stake in the bank.",
+            {"inflation.n": "increase in prices", "stake.n": "legal share"},
+        ),
+        ("He hammered a wooden stake into the ground.", {"stake.n": "post"}),
+    ],
+)
+def test_a_proposal_has_the_gloss_of_the_sense_that_was_meant(tmp_path, text, glosses):
+    run("-", "-o", tmp_path / "new.jsonl", text=text)
+    found = proposals(tmp_path / "new.jsonl")
+    for lu, words in glosses.items():
+        assert words in found[lu].definition
+
+
 def test_rare_words_and_the_text_can_be_kept_out(tmp_path):
     output = tmp_path / "new.jsonl"
     text = "He snarfed the cake. She snarfed the cake. They doomscrolled."

@@ -3,10 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fnexpand import export
 from fnexpand.english.entries import make_entry
-from fnexpand.lexicon.senses import read_senses
+from fnexpand.lexicon.lexicon import Lexicon
+from fnexpand.lexicon.senses import NONE, read_senses
 from fnexpand.lexicon.wordnet import load_wordnet
-from fnexpand.scorers import read_model
+from fnexpand.scorers import load_scorer, read_model
 from fnexpand.scoring.ranker.views import EntryEncoder
 from fnexpand.training.occurrences import shipped
 
@@ -25,7 +27,7 @@ def model():
     [
         ("sandwich.n", "She made a [sandwich] for lunch.", "Food"),
         ("cola.n", "He drank a [cola].", "Food"),
-        ("intern.n", "The [intern] was paid nothing.", "People_by_vocation"),
+        ("janitor.n", "The [janitor] was paid little.", "People_by_vocation"),
     ],
 )
 def test_everyday_words_have_their_frames(scorer, lu, sentence, frame):
@@ -68,6 +70,30 @@ def test_a_correction_to_the_table_needs_no_training(model):
     table = {**read_senses(wordnet), wordnet.numbers()["pastrami.n.01"]: ("Intoxicants",)}
     scorer = replace(model, table=table).scorer(wordnet)
     assert ask(scorer, "pastrami.n", "We had some [pastrami].").frame == "Intoxicants"
+
+
+def test_a_frame_from_an_expansion_wins_against_a_label_of_none(scorer, make_proposal, tmp_path):
+    wordnet, photon = load_wordnet(), ("photon.n", "The atom emits a [photon] as it decays.")
+    assert read_senses(wordnet)[wordnet.numbers()["photon.n.01"]] == (NONE,)
+    assert ask(scorer, *photon).status == "anomalous"
+
+    sentences = {
+        "electron.n": "An [electron] orbits the nucleus.",
+        "proton.n": "The beam fires each [proton] at a target.",
+        "neutron.n": "A free [neutron] soon decays.",
+        "boson.n": "The detector recorded a [boson].",
+    }
+    accepted = [
+        make_proposal(lu, "Particles", text, decision="accept", definition=sense.gloss)
+        for lu, text in sentences.items()
+        for sense in wordnet.senses(lu)[:1]
+    ]
+    (frames := tmp_path / "frames.yaml").write_text(
+        "- {name: Particles, definition: A Particle is an elementary unit of matter or energy.}"
+    )
+    export(accepted, tmp_path / "physics", frames=frames)
+    answer = ask(load_scorer(lexicon=Lexicon(expansion=tmp_path / "physics")), *photon)
+    assert (answer.status, answer.frame) == ("assigned", "Particles")
 
 
 def test_what_was_encoded_ahead_lies_where_the_encoder_puts_it(model):
