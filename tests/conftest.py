@@ -156,6 +156,17 @@ def small_release(cut_release):
 
 
 @pytest.fixture(scope="session")
+def short_texts(release, cut_release):
+    """Eight short documents, with some LUs of the frames that they have."""
+    paths = sorted((release.root / "fulltext").iterdir(), key=lambda path: path.stat().st_size)
+    documents = [path.name for path in paths if path.stat().st_size > 100_000][:8]
+    kept = {"Ingestion": {"eat.v"}}
+    for target in Release(cut_release(kept, documents)).targets():
+        kept.setdefault(target.frame, set()).add(target.lu)
+    return cut_release(kept, documents)
+
+
+@pytest.fixture(scope="session")
 def run_command():
     """Runs `fnexpand` in this process. An exception that is no message fails the test."""
 

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import nltk
@@ -42,7 +43,9 @@ EXAMPLES = {f"{p}-{n}": code for p in SINGLY for n, code in enumerate(blocks("py
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_an_example_prints_something(name, tmp_path, monkeypatch, capsys):
+def test_an_example_prints_something(name, tmp_path, monkeypatch, capsys, short_texts):
+    # All of the full text would take minutes to encode.
+    monkeypatch.setattr(fnexpand, "analyze", partial(fnexpand.analyze, framenet=short_texts))
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(nltk.data, "path", list(nltk.data.path))
     exec(EXAMPLES[name], {})

@@ -35,16 +35,14 @@ def test_more_text_adds_to_a_file_and_keeps_its_decisions(tmp_path, name):
     assert "doomscroll.v" in after
 
 
-@pytest.mark.parametrize(
-    ("meals", "frames"), [(1, ["Noise_makers"]), (2, ["Food", "Noise_makers"])]
-)
-def test_two_senses_give_two_proposals_and_a_stray_use_does_not(tmp_path, meals, frames):
-    music = ["He plays the bass in a jazz band.", "She tuned her bass before the concert."]
-    music += ["He strummed the bass and sang loudly."]
-    food = ["We ate grilled bass with lemon and potatoes.", "They served baked bass with rice."]
-    run("-", "-o", tmp_path / "new.jsonl", text="\n\n".join(music + food[:meals]))
+@pytest.mark.parametrize(("clicks", "frames"), [(1, ["Animals"]), (2, ["Animals", "Gizmo"])])
+def test_two_senses_give_two_proposals_and_a_stray_use_does_not(tmp_path, clicks, frames):
+    animal = ["The cat caught a mouse in the barn.", "A mouse nibbled the cheese and squeaked."]
+    animal += ["Owls hunt mice and other rodents."]
+    device = ["Click the icon with the computer mouse.", "Plug the mouse into the computer."]
+    run("-", "-o", tmp_path / "new.jsonl", text="\n\n".join(animal + device[:clicks]))
     found = files.read(tmp_path / "new.jsonl").proposals
-    assert sorted(p.frame for p in found if p.lu == "bass.n") == frames
+    assert sorted(p.frame for p in found if p.lu == "mouse.n") == frames
 
 
 @pytest.mark.parametrize(

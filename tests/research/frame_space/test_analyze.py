@@ -22,19 +22,8 @@ MARKUP = "</script><img src=x onerror=alert(1)>.n"
 
 
 @pytest.fixture(scope="module")
-def short(release, cut_release):
-    """Eight short documents, with some LUs of the frames that they have."""
-    paths = sorted((release.root / "fulltext").iterdir(), key=lambda path: path.stat().st_size)
-    documents = [path.name for path in paths if path.stat().st_size > 100_000][:8]
-    kept = {"Ingestion": {"eat.v"}}
-    for target in Release(cut_release(kept, documents)).targets():
-        kept.setdefault(target.frame, set()).add(target.lu)
-    return cut_release(kept, documents)
-
-
-@pytest.fixture(scope="module")
-def analysis(short):
-    return fnexpand.analyze([MINILM, "fast"], framenet=short, fine_tune=True)
+def analysis(short_texts):
+    return fnexpand.analyze([MINILM, "fast"], framenet=short_texts, fine_tune=True)
 
 
 def of_kind(analysis, kind, *keys):
@@ -51,10 +40,12 @@ def test_the_full_text_has_the_papers_counts(release):
     assert len(test.groups("document")) == 21
 
 
-def test_the_silhouette_is_that_of_the_two_libraries_alone(analysis, short):
+def test_the_silhouette_is_that_of_the_two_libraries_alone(analysis, short_texts):
     from sentence_transformers import SentenceTransformer
 
-    pairs = sorted({(target.example.text, target.frame) for target in Release(short).targets()})
+    pairs = sorted(
+        {(target.example.text, target.frame) for target in Release(short_texts).targets()}
+    )
     sentences, frames = zip(*pairs, strict=True)
     distinct, rows = np.unique(sentences, return_inverse=True)
     vectors = SentenceTransformer(MINILM, local_files_only=True).encode(distinct.tolist())[rows]
@@ -66,8 +57,8 @@ def test_the_silhouette_is_that_of_the_two_libraries_alone(analysis, short):
     assert len(summaries) == 6
 
 
-def test_the_experiments_report_on_the_test_documents_only(analysis, short):
-    test = FullText.of(Release(short)).split(0.2)[1]
+def test_the_experiments_report_on_the_test_documents_only(analysis, short_texts):
+    test = FullText.of(Release(short_texts)).split(0.2)[1]
     predictions = of_kind(analysis, "prediction", "system")
     assert [record["sentences"] for record in predictions.values()] == [len(test.sentences)] * 4
     baseline, tagger = predictions["the most frequent frames",], predictions["fnexpand's tagger",]
@@ -99,7 +90,7 @@ def test_the_report_has_the_experiments(analysis, page, tmp_path):
     expect(page.locator("#panel button :first-child")).to_have_text(nearest)
 
 
-def test_proposals_are_on_the_map_as_text(run_command, short, make_proposal, page, tmp_path):
+def test_proposals_are_on_the_map_as_text(run_command, short_texts, make_proposal, page, tmp_path):
     proposals = [
         make_proposal(),
         make_proposal(MARKUP, None),
@@ -107,7 +98,7 @@ def test_proposals_are_on_the_map_as_text(run_command, short, make_proposal, pag
     ]
     files.write(tmp_path / "new.jsonl", ProposalFile(proposals, []))
     result = run_command(
-        *("analyze", "--encoder", MINILM, "--framenet", short, "--format", "jsonl"),
+        *("analyze", "--encoder", MINILM, "--framenet", short_texts, "--format", "jsonl"),
         *("--proposals", tmp_path / "new.jsonl", "-o", tmp_path / "report.html"),
     )
     groupings = [json.loads(line)["grouping"] for line in result.stdout.splitlines()]
@@ -120,13 +111,13 @@ def test_proposals_are_on_the_map_as_text(run_command, short, make_proposal, pag
     expect(page.locator("#map .anomalous")).to_have_count(0)
 
 
-def test_a_sentence_encoder_places_the_word_and_not_its_sentence(short, make_proposal):
+def test_a_sentence_encoder_places_the_word_and_not_its_sentence(short_texts, make_proposal):
     proposals = [
         make_proposal("salt.n", text="Too much [salt] worsens fibrosis.", definition=""),
         make_proposal("fibrosis.n", text="Too much salt worsens [fibrosis].", definition=""),
         make_proposal("salt.n", text="Pass the [salt].", definition=""),
     ]
-    spots = fnexpand.analyze(MINILM, framenet=short, proposals=proposals).proposals[MINILM]
+    spots = fnexpand.analyze(MINILM, framenet=short_texts, proposals=proposals).proposals[MINILM]
     assert spots[0]["nearest"] == spots[2]["nearest"] != spots[1]["nearest"]
 
 
@@ -135,14 +126,14 @@ def test_a_release_without_full_text_is_named(run_command, small_release):
     assert f"{small_release} has no full text" in result.stderr
 
 
-def test_an_unknown_encoder_is_named(run_command, short, tmp_path, monkeypatch):
+def test_an_unknown_encoder_is_named(run_command, short_texts, tmp_path, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     for name, message in [
         ("no/such", "Could not fetch the encoder"),
         ("my encoder/", "There is no folder"),
         (tmp_path, "not a text encoder"),
     ]:
-        result = run_command("analyze", "--framenet", short, "--encoder", name, status=1)
+        result = run_command("analyze", "--framenet", short_texts, "--encoder", name, status=1)
         assert message in result.stderr and str(name) in result.stderr
 
 
@@ -164,8 +155,8 @@ def test_a_folder_whose_pooling_changed_is_encoded_again(tmp_path, monkeypatch):
     assert np.abs(mean - largest).max() > 0.01
 
 
-def test_neither_a_credit_nor_a_missing_definition_moves_a_proposal(short, make_proposal):
+def test_neither_a_credit_nor_a_missing_definition_moves_a_proposal(short_texts, make_proposal):
     definitions = ["eat greedily", credited("eat greedily"), "", NO_DEFINITION]
     proposals = [make_proposal(definition=text, examples=()) for text in definitions]
-    spots = fnexpand.analyze("fast", framenet=short, proposals=proposals).proposals["fast"]
+    spots = fnexpand.analyze("fast", framenet=short_texts, proposals=proposals).proposals["fast"]
     assert spots[0] == spots[1] != spots[2] == spots[3]

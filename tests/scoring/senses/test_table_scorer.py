@@ -73,9 +73,9 @@ def test_a_correction_to_the_table_needs_no_training(model):
 
 
 def test_a_frame_from_an_expansion_wins_against_a_label_of_none(scorer, make_proposal, tmp_path):
-    wordnet, photon = load_wordnet(), ("photon.n", "The atom emits a [photon] as it decays.")
-    assert read_senses(wordnet)[wordnet.numbers()["photon.n.01"]] == (NONE,)
-    assert ask(scorer, *photon).status == "anomalous"
+    wordnet, muon = load_wordnet(), ("muon.n", "The atom emits a [muon] as it decays.")
+    assert read_senses(wordnet)[wordnet.numbers()["muon.n.01"]] == (NONE,)
+    assert ask(scorer, *muon, anomaly_recall=0.3).status == "anomalous"
 
     sentences = {
         "electron.n": "An [electron] orbits the nucleus.",
@@ -92,8 +92,11 @@ def test_a_frame_from_an_expansion_wins_against_a_label_of_none(scorer, make_pro
         "- {name: Particles, definition: A Particle is an elementary unit of matter or energy.}"
     )
     export(accepted, tmp_path / "physics", frames=frames)
-    answer = ask(load_scorer(lexicon=Lexicon(expansion=tmp_path / "physics")), *photon)
+    answer = ask(
+        load_scorer(lexicon=Lexicon(expansion=tmp_path / "physics")), *muon, anomaly_recall=0.3
+    )
     assert (answer.status, answer.frame) == ("assigned", "Particles")
+    assert answer.confidence > answer.anomaly_score
 
 
 def test_what_was_encoded_ahead_lies_where_the_encoder_puts_it(model):
