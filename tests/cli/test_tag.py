@@ -109,10 +109,8 @@ def test_a_package_that_is_no_pipeline_is_named(path):
 
 
 def test_new_senses_are_reported_only_on_request(path):
-    path.write_text(
-        "She typed on the keyboard and clicked the mouse to open a new window.\n\nHe bought a car."
-    )
+    path.write_text("The bank pays 5 percent interest on deposits.\n\nHe bought a car.")
     known = {r["lu"] for r in records(path, "--include-known") if r["status"] == "known"}
     assert not known & {record["lu"] for record in records(path)}
     new = known & {r["lu"] for r in records(path, "--new-senses", "--spans-key", "other")}
-    assert "open.v" in new and "buy.v" in known - new
+    assert "interest.n" in new and "buy.v" in known - new
