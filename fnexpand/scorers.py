@@ -13,6 +13,7 @@ from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.records import DEFAULT_MODEL
 from fnexpand.scoring.folder import Stored, identity, model_folder, read_folder
 from fnexpand.scoring.protocol import Model, Scorer
+from fnexpand.scoring.threads import one_torch_thread
 
 #: Each kind of `Model`, by the `base` in its stored recipe. The ranker's recipe has none.
 MODELS = {
@@ -46,8 +47,11 @@ def load_scorer(
 
 @lru_cache(4)
 def _load(folder: Path, files: int, lexicon: Lexicon, device: str) -> Scorer:
-    model = read_model(folder).sync_with_lexicon(lexicon, device=device)
-    scorer = model.scorer(lexicon.wordnet, device=device)
+    with one_torch_thread():
+        model = read_model(folder)
+    model = model.sync_with_lexicon(lexicon, device=device)
+    with one_torch_thread():
+        scorer = model.scorer(lexicon.wordnet, device=device)
     scorer.identity = files
     return scorer
 

@@ -19,7 +19,7 @@ register_extensions()
 @Language.factory(
     "fnexpand",
     default_config=Settings().as_config(),
-    requires=["token.pos", "token.tag", "token.lemma"],
+    requires=["token.pos", "token.tag"],
     assigns=["doc.spans", *(f"span._.{name}" for name in SPAN_EXTENSIONS)],
     default_score_weights={
         "spans_fnexpand_f": 1.0,

@@ -34,10 +34,6 @@ from fnexpand.scoring.protocol import Scorer
 ANOMALOUS = "ANOMALOUS"
 
 _LOADED = ("frame_scorer", "finder", "_lexicon", "_spellings")
-_REQUIRED = {
-    "POS": "parts of speech (from a tagger and an attribute_ruler, or a morphologizer)",
-    "LEMMA": "lemmas (from a lemmatizer)",
-}
 
 
 class Prediction(NamedTuple):
@@ -224,14 +220,10 @@ def _require_annotations(doc: Doc) -> None:
     """spaCy does not enforce `requires`, and without these no predicate would ever be found."""
     words = doc.to_array("IS_ALPHA") > 0
     # An attribute_ruler annotates a few words by itself, so one that is set proves nothing.
-    missing = [
-        need
-        for name, need in _REQUIRED.items()
-        if 2 * (doc.to_array(name)[words] == 0).sum() > words.sum()
-    ]
-    if missing:
+    if 2 * (doc.to_array("POS")[words] == 0).sum() > words.sum():
         raise InputError(
-            f"fnexpand needs {' and '.join(missing)}, which this pipeline has not set. "
+            "fnexpand needs parts of speech (from a tagger and an attribute_ruler, or a "
+            "morphologizer), which this pipeline has not set. "
             "Add it last to a whole pipeline, such as en_core_web_sm."
         )
 

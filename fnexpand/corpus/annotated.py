@@ -50,7 +50,7 @@ def _overruled(guess: Doc, tokens: Sequence[Token]) -> Doc:
         guess.vocab,
         words=[token.form for token in tokens],
         spaces=[token.space for token in tokens],
-        lemmas=[given.lemma or guessed.lemma_ for given, guessed in pairs],
+        lemmas=[token.lemma for token in tokens],
         pos=[given.pos or guessed.pos_ for given, guessed in pairs],
         tags=[_tag(given, guessed.tag_, guessed.pos_) for given, guessed in pairs],
         heads=[(given.head or 0) if parsed else guessed.head.i for given, guessed in pairs],

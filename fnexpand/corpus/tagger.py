@@ -140,7 +140,7 @@ def blocks(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
 def load_pipeline(name: str = DEFAULT_SPACY_MODEL) -> Language:
     """A spaCy pipeline without the parts that finding predicates does not need."""
     try:
-        return spacy.load(name, exclude=["ner", "fnexpand"])
+        return spacy.load(name, exclude=["ner", "lemmatizer", "fnexpand"])
     except (OSError, ValueError, TypeError, AttributeError):  # Another package, or a damaged one.
         if name == DEFAULT_SPACY_MODEL:
             raise MissingDataError.about(f"The spaCy pipeline {name}") from None

@@ -65,6 +65,7 @@ class OnnxRuntime:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # It would keep a plan for each length of sequence.
 
         def read(path: Path) -> tuple[PieceTable, onnxruntime.InferenceSession]:
             providers = ["CPUExecutionProvider"]

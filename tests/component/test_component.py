@@ -158,10 +158,14 @@ def test_it_works_after_the_medium_pipeline():
 
 
 @pytest.mark.filterwarnings("ignore:.*W108")
-@pytest.mark.parametrize("absent", ["tagger", "attribute_ruler", "lemmatizer"])
+@pytest.mark.parametrize("absent", ["tagger", "attribute_ruler"])
 def test_a_missing_component_is_named(tagging, absent):
     with pytest.raises(InputError, match=absent):
         tagging("I can't say who snarfed the cake.", disable=[absent])
+
+
+def test_the_lemmatiser_is_not_needed(tagging):
+    assert names(tagging(TEXT, disable=["lemmatizer"])) == names(tagging(TEXT)) != []
 
 
 def test_another_language_is_refused():

@@ -13,8 +13,8 @@ _RIVALS = 5
 # A unit counts by exp(sharpness * cosine), so that the nearest few decide.
 _CONTEXT_SHARPNESS = 7
 _MEANING_SHARPNESS = 10
-# So many entries' cosines with all units fit a processor's cache.
-_ROWS = 16
+# Only so many entries' cosines with all units are held at once.
+_ROWS = 24
 
 
 class Centroids:
@@ -44,19 +44,20 @@ class Neighbourhood:
 
     def __call__(self, points: Points, pos: list[str]) -> Floats:
         """(5, entries, frames): in context, meaning, both, both for the same POS, and the word."""
-        by_context = cosines(points.context, self._units.context)
-        by_meaning = cosines(points.meaning, self._units.meaning)
-        by_word = cosines(points.word, self._units.word)
         sums = np.empty((5, len(pos), len(self._starts)), np.float32)
         for start in range(0, len(pos), _ROWS):
             rows = slice(start, start + _ROWS)
-            context = np.exp(_CONTEXT_SHARPNESS * by_context[rows])
-            meaning = np.exp(_MEANING_SHARPNESS * by_meaning[rows])
+            context = np.exp(
+                _CONTEXT_SHARPNESS * cosines(points.context[rows], self._units.context)
+            )
+            meaning = np.exp(
+                _MEANING_SHARPNESS * cosines(points.meaning[rows], self._units.meaning)
+            )
             both = context * meaning
             alike = both * np.array(
                 [self._masks.get(one, self._pos == one) for one in pos[rows]], np.float32
             )
-            word = np.exp(_MEANING_SHARPNESS * by_word[rows])
+            word = np.exp(_MEANING_SHARPNESS * cosines(points.word[rows], self._units.word))
             for total, weights in zip(sums, (context, meaning, both, alike, word), strict=True):
                 np.add.reduceat(weights, self._starts, axis=1, out=total[rows])
         return np.log1p(sums) / _MEANING_SHARPNESS

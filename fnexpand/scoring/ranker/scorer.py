@@ -22,6 +22,7 @@ from fnexpand.scoring.ranker.known import Choice, SenseFeatures, choose
 from fnexpand.scoring.ranker.likeness import Neighbours
 from fnexpand.scoring.ranker.space import Points, Space
 from fnexpand.scoring.ranker.views import EntryEncoder, Views
+from fnexpand.scoring.threads import one_numpy_thread, one_torch_thread
 
 if TYPE_CHECKING:
     from fnexpand.scoring.ranker.model import RankerModel
@@ -55,6 +56,7 @@ class RankerScorer(Scorer):
     def locate(self, entries: Sequence[Entry]) -> Floats:
         return self._space.place(self._encoder.views(entries)).joint.astype(np.float32)
 
+    @one_numpy_thread()
     def assign(
         self,
         entries: Sequence[Entry],
@@ -72,9 +74,10 @@ class RankerScorer(Scorer):
                 views = [
                     v.only(definition=True, examples=slice(None), wordnet=False) for v in views
                 ]
-            answers += self.judge(
-                views, anomaly_recall=anomaly_recall, new_senses=new_senses, lexicon=lexicon
-            )
+            with one_torch_thread():
+                answers += self.judge(
+                    views, anomaly_recall=anomaly_recall, new_senses=new_senses, lexicon=lexicon
+                )
         return answers
 
     def judge(

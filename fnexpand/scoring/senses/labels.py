@@ -1,6 +1,6 @@
 """What the table of senses says of a synset, of its relatives in WordNet, and of its neighbours."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +17,8 @@ _ALSO = 0.3
 _NEIGHBOURS = 24
 _SHARPNESS = 14
 # Each query's cosines take 200 kB, so only this many are held at once.
-_ROWS = 32
+_ROWS = 64
+_BLOCK = 1024
 
 
 class Labels:
@@ -59,8 +60,8 @@ class Labels:
     def means(self) -> Floats:
         """(answers, width): the mean vector of each answer's synsets."""
         best = self.best[self._labelled]
-        # Single precision holds these sums exactly, and spares a wider copy of the vectors.
-        return on_grid(best.T.astype(np.float32) @ self._vectors / (best.sum(0)[:, None] + 1))
+        sums = sum(best[rows].T @ vectors for rows, vectors in self._blocks())
+        return on_grid(sums / (best.sum(0)[:, None] + 1))
 
     def relatives(self, synsets: Integers) -> list[csr_array]:
         """For each path, (synsets, answers): the shares of the labels at its end."""
@@ -79,11 +80,7 @@ class Labels:
 
     def neighbours(self, queries: Floats) -> tuple[Floats, Floats]:
         """(queries, answers): the labels of the nearest synsets; and their mean cosine."""
-        count = min(_NEIGHBOURS, len(self._labelled))
-        nearest = [
-            torch.from_numpy(cosines(queries[start : start + _ROWS], self._vectors)).topk(count)
-            for start in range(0, len(queries), _ROWS)
-        ]
+        nearest = [self._nearest(queries[at : at + _ROWS]) for at in range(0, len(queries), _ROWS)]
         fits, rows = (torch.cat(parts).numpy() for parts in zip(*nearest, strict=True))
         weights = np.exp(_SHARPNESS * (fits - fits[:, :1]).astype(float))
         starts = np.arange(len(queries) + 1) * rows.shape[1]
@@ -93,6 +90,14 @@ class Labels:
         )
         return (chosen @ self._any).toarray(), (shares.reshape(fits.shape) * fits).sum(1)
 
-    @cached_property
-    def _vectors(self) -> Floats:
-        return self._senses.synsets(self._labelled)
+    def _nearest(self, queries: Floats) -> tuple[torch.Tensor, torch.Tensor]:
+        near = np.empty((len(queries), len(self._labelled)), np.float32)
+        for rows, vectors in self._blocks():
+            near[:, rows] = cosines(queries, vectors)
+        return torch.from_numpy(near).topk(min(_NEIGHBOURS, len(self._labelled)))
+
+    def _blocks(self) -> Iterator[tuple[slice, Floats]]:
+        """The labelled synsets' vectors, widened from bytes as few at a time as fit a cache."""
+        for start in range(0, len(self._labelled), _BLOCK):
+            rows = slice(start, start + _BLOCK)
+            yield rows, self._senses.synsets(self._labelled[rows])
