@@ -44,7 +44,7 @@ class _Synset(NamedTuple):
     def pointers(self) -> Iterator[tuple[str, str, str, str]]:
         """The symbol, offset, part of speech and lemmas of each."""
         count, *rest = self.cells.split()[3 + 2 * len(self.lemmas) :]
-        return zip(*[iter(rest[: 4 * int(count)])] * 4, strict=True)  # type: ignore[return-value]
+        return zip(*[iter(rest[: 4 * int(count)])] * 4, strict=True)
 
     def lemma_id(self, place: int) -> int:
         return int(self.cells.split(None, 5 + 2 * place)[4 + 2 * place], 16)

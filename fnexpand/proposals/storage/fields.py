@@ -279,7 +279,9 @@ def structure(stored: Mapping[str, Any]) -> dict[str, Any]:
     )
     relations = (
         NewRelation(
-            *(_string(r[name]) for name in ("type", "parent", "child")),
+            _string(r["type"]),
+            _string(r["parent"]),
+            _string(r["child"]),
             {ours: _string(theirs) for ours, theirs in r["elements"].items()},
         )
         for r in stored.get("relations", ())
