@@ -73,7 +73,9 @@ class TableModel(RankerModel):
                 "NLTK's `wordnet` here is not WordNet 3.0, which this scorer was trained with. "
                 "Remove it and fnexpand's cache, and run `fnexpand download`."
             )
-        encoder = EntryEncoder(self.recipe, wordnet, device=device, cache=cache, ahead=self.ahead)
+        # What was encoded ahead is of no use in a space that has been fitted again since.
+        ahead = {k: some for k, some in self.ahead.items() if some.maps[-1] is self.space.text}
+        encoder = EntryEncoder(self.recipe, wordnet, device=device, cache=cache, ahead=ahead)
         return TableScorer(
             self, encoder, read_senses(wordnet) if self.table is None else self.table
         )
