@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from importlib.resources import files
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, TypeVar
 
@@ -153,3 +154,8 @@ def _bar(last_column: str) -> "Progress":
         # Rich would send the results to its own console, which is standard error.
         redirect_stdout=sys.stdout.isatty(),
     )
+
+
+def resource(name: str) -> Path:
+    """A file or a folder that ships with the package."""
+    return Path(str(files("fnexpand_resources") / name))

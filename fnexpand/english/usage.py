@@ -1,8 +1,9 @@
 """How often a form is written in lower case, and how much more often with a capital."""
 
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
+
+from fnexpand.files import resource
 
 
 class Usage(NamedTuple):
@@ -22,7 +23,7 @@ def usage(form: str) -> Usage:
 @cache
 def _table() -> dict[str, Usage]:
     table: dict[str, Usage] = {}
-    for line in (files("fnexpand_resources") / "usage.txt").read_text("ascii").splitlines():
+    for line in resource("usage.txt").read_text("ascii").splitlines():
         if not line.startswith("#"):
             frequency, capitals, *forms = line.split()
             table.update(dict.fromkeys(forms, Usage(int(frequency), float(capitals))))

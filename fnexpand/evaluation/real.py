@@ -69,7 +69,7 @@ def run(
 def scores(pairs: Sequence[Pair]) -> Record:
     """An item that is not tagged is not placed, and counts nowhere else."""
     tagged = [(item, record) for item, record in pairs if record and record["status"] != "known"]
-    first = [record["candidates"][0]["frame"] in item.answers for item, record in tagged]
+    first = [_is_first(*pair) for pair in tagged]
     assigned = [record["status"] == "assigned" for _, record in tagged]
     frameless = [not item.has_frame for item, _ in tagged]
     sure, odd = ([record[key] for _, record in tagged] for key in ("confidence", "anomaly_score"))

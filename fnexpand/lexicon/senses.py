@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from functools import cache
-from importlib.resources import files
-from pathlib import Path
 
 from fnexpand.errors import InputError
+from fnexpand.files import resource
 from fnexpand.lexicon.wordnet import WordNet
 
 #: The label of a sense that would need a new frame, and of a word that is no predicate at all.
@@ -13,10 +12,6 @@ NONE, JUNK = "none", "junk"
 
 #: By synset's row in WordNet's tables: the best answer, and then the other defensible ones.
 SenseTable = Mapping[int, tuple[str, ...]]
-
-
-def resource(name: str) -> Path:
-    return Path(str(files("fnexpand_resources") / name))
 
 
 @cache

@@ -4,7 +4,6 @@ import json
 import zlib
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, fields
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -15,7 +14,7 @@ from safetensors.numpy import load_file, save
 
 from fnexpand.arrays import STEPS
 from fnexpand.errors import InputError, ModelError
-from fnexpand.files import StrPath, atomic_folder, content_hash
+from fnexpand.files import StrPath, atomic_folder, content_hash, resource
 from fnexpand.records import DEFAULT_MODEL, SHIPPED_MODELS
 from fnexpand.scoring.calibration import Calibration
 
@@ -57,7 +56,7 @@ class Stored:
 
 def model_folder(model: StrPath) -> Path:
     """The folder of a shipped scorer by its name, or else the given folder."""
-    folder = Path(str(files("fnexpand_resources") / model) if model in SHIPPED_MODELS else model)
+    folder = resource(str(model)) if model in SHIPPED_MODELS else Path(model)
     if not (folder / SETTINGS).is_file():
         raise ModelError(
             f"{model} is not a scorer: there is no {folder / SETTINGS}. "

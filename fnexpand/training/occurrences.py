@@ -8,8 +8,8 @@ from fnexpand.documents.tables import read_table
 from fnexpand.english.entries import make_entry
 from fnexpand.english.finder.predicates import PredicateFinder
 from fnexpand.errors import InputError
-from fnexpand.files import StrPath, progress
-from fnexpand.lexicon.senses import JUNK, NONE, resource
+from fnexpand.files import StrPath, progress, resource
+from fnexpand.lexicon.senses import JUNK, NONE
 from fnexpand.records import Entry, Example
 
 

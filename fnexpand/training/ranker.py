@@ -94,11 +94,11 @@ def train(
 
 
 def refit(
-    model: RankerModel, lexicon: TrainingSet, wordnet: WordNet, device: str = "cpu", real: Real = ()
+    model: RankerModel, lexicon: TrainingSet, wordnet: WordNet, device: str = "cpu"
 ) -> RankerModel:
     """The model with its ranker and calibration, and all else fitted on another lexicon."""
     encoded = encode(lexicon, model.recipe, wordnet, device)
-    core = fit_core(lexicon, encoded, model.recipe, device, real)
+    core = fit_core(lexicon, encoded, model.recipe, device)
     chooser = train_chooser(lexicon, encoded, core.space, core.memory)
     return replace(model, space=core.space, memory=core.memory, sdec=core.sdec, chooser=chooser)
 

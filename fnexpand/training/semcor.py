@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fnexpand.english.entries import find_target
-from fnexpand.lexicon.senses import resource
+from fnexpand.files import resource
 from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.records import PARTS_OF_SPEECH, Example
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from fnexpand.evaluation.real import scores
-from fnexpand.lexicon.senses import resource
+from fnexpand.files import resource
 from fnexpand.records import Entry
 from fnexpand.training.occurrences import Occurrence
 

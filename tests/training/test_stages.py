@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 
 from fnexpand.encoders.transformer import Encoder
+from fnexpand.files import resource
 from fnexpand.lexicon.names import lemma
-from fnexpand.lexicon.senses import read_senses, resource
+from fnexpand.lexicon.senses import read_senses
 from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.scorers import read_model
 from fnexpand.scoring.folder import write_folder

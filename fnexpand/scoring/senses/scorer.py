@@ -76,7 +76,8 @@ class TableScorer(RankerScorer):
         sure = np.minimum(right[:, :-1].sigmoid().numpy() * rest, 1 - scores[:, None])
         own = np.take_along_axis(added, frames, 1)
         shares, sure = shares + own, sure + own
-        thresholds = {v.kind: self.calibration.threshold(v.kind, anomaly_recall) for v in views}
+        kinds = {view.kind for view in views}
+        thresholds = {kind: self.calibration.threshold(kind, anomaly_recall) for kind in kinds}
 
         answers, known = {}, {}
         for n, view in enumerate(views):
