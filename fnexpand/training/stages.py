@@ -164,7 +164,7 @@ def _semcor(wordnet: WordNet) -> list[Tagged]:
 
 
 def _untested(tagged: Sequence[Tagged]) -> list[Tagged]:
-    """The words of the `real` suite are targets in no sentence that is trained on."""
+    """The words of the `real` suite are left out of the sentences with marked senses."""
     tested = {lemma(occurrence.entry.lu) for occurrence in shipped("test_unseen")}
     return [target for target in tagged if lemma(target.lu) not in tested]
 
