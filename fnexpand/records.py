@@ -25,12 +25,28 @@ NO_DEFINITION = "A definition is needed."
 
 
 @dataclass(frozen=True)
+class Element:
+    """Where a frame element is expressed in a sentence, and the probability that this is right."""
+
+    name: str
+    offsets: Offsets
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
 class Example:
-    """A sentence with one target in it. The offsets count from the sentence's start."""
+    """A sentence with one target in it. The offsets count from the sentence's start.
+
+    Once it has been labelled, `frame` is the frame that its `elements` belong to, and `checked`
+    says whether a person has passed them.
+    """
 
     text: str
     offsets: Offsets
     source: str = ""
+    elements: tuple[Element, ...] = field(default=(), repr=False)
+    frame: str | None = field(default=None, repr=False)
+    checked: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -162,7 +162,7 @@ class Release:
         found = []
         for sentence in self.parse(file).iter(f"{_NS}sentence"):
             text = sentence.findtext(f"{_NS}text", "")
-            targets = (_offsets(s, text) for s in sentence.iterfind(f"{_NS}annotationSet"))
+            targets = (target_offsets(s, text) for s in sentence.iterfind(f"{_NS}annotationSet"))
             if offsets := next(filter(None, targets), None):
                 found.append(Exemplar(int(sentence.attrib["ID"]), Example(text, offsets)))
         return sorted(found, key=lambda exemplar: exemplar.sentence_id)
@@ -175,7 +175,7 @@ class Release:
             for sentence in root.iter(f"{_NS}sentence"):
                 text, number = sentence.findtext(f"{_NS}text", ""), int(sentence.attrib["ID"])
                 for annotation in sentence.iterfind(f"{_NS}annotationSet[@frameName]"):
-                    if offsets := _offsets(annotation, text):
+                    if offsets := target_offsets(annotation, text):
                         lu, frame = annotation.get("luName", ""), annotation.get("frameName", "")
                         yield Target(path.name, corpus, number, lu, frame, Example(text, offsets))
 
@@ -193,7 +193,7 @@ def _definition(defined: etree._Element) -> str:
     return " ".join(html.unescape(_MARKUP.sub("", marked_up)).split())
 
 
-def _offsets(annotation: etree._Element, text: str) -> Offsets:
+def target_offsets(annotation: etree._Element, text: str) -> Offsets:
     """The annotation's target. FrameNet's ends are inclusive, and a few lie past the text."""
     labels: list[etree._Element] = _TARGETS(annotation)  # type: ignore[assignment]
     parts = {(int(label.attrib["start"]), int(label.attrib["end"]) + 1) for label in labels}

@@ -47,7 +47,9 @@ def to_record(
     """`draft` is the proposal's own. The record also holds the `carried` ones, with no members."""
     sealed = {name: getattr(proposal, name) for name in _SEALED}
     values = vars(proposal) | {
-        "examples": [vars(example) for example in proposal.examples],
+        "examples": [
+            {"text": e.text, "offsets": e.offsets, "source": e.source} for e in proposal.examples
+        ],
         "draft_frame": draft.name if draft else None,
         "format_version": FORMAT_VERSION,
         "ruling": sealed if proposal.decision else None,
