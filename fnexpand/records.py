@@ -32,6 +32,15 @@ class Element:
     offsets: Offsets
     confidence: float = 1.0
 
+    def as_record(self, text: str) -> Record:
+        """As JSON has it. `text` is that in which the offsets count."""
+        return {
+            "name": self.name,
+            "text": " ".join(text[start:end] for start, end in self.offsets),
+            "offsets": [list(part) for part in self.offsets],
+            "confidence": self.confidence,
+        }
+
 
 @dataclass(frozen=True)
 class Example:

@@ -9,7 +9,6 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, Span
 
@@ -18,9 +17,9 @@ from fnexpand.corpus.annotated import AnnotatedText, annotated_docs
 from fnexpand.documents.passages import Passage
 from fnexpand.documents.tidying import PlainText
 from fnexpand.english.finder.predicates import PredicateFinder
+from fnexpand.english.pipeline import load_pipeline
 from fnexpand.english.terms import TermCounts
 from fnexpand.english.vocabulary import EnglishVocabulary
-from fnexpand.errors import InputError, MissingDataError
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.proposals.gathering.evidence import Evidence
@@ -135,19 +134,6 @@ def blocks(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
             block, size = [], 0
     if block:
         yield block
-
-
-def load_pipeline(name: str = DEFAULT_SPACY_MODEL) -> Language:
-    """A spaCy pipeline without the parts that finding predicates does not need."""
-    try:
-        return spacy.load(name, exclude=["ner", "lemmatizer", "fnexpand"])
-    except (OSError, ValueError, TypeError, AttributeError):  # Another package, or a damaged one.
-        if name == DEFAULT_SPACY_MODEL:
-            raise MissingDataError.about(f"The spaCy pipeline {name}") from None
-        raise InputError(
-            f"{name} is neither an installed spaCy pipeline nor the folder of one. "
-            f"If it is one of spaCy's, run `python -m spacy download {name}`."
-        ) from None
 
 
 @lru_cache(maxsize=1)

@@ -4,7 +4,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from fnexpand.corpus.tagger import load_pipeline
+from fnexpand.english.pipeline import load_pipeline
 from fnexpand.errors import InputError
 from fnexpand.evaluation.finder import finder_recall, product_finder
 from fnexpand.evaluation.fulltext_split import DEVELOPMENT, TEST

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from fnexpand.corpus.tagger import load_pipeline
 from fnexpand.documents.tables import read_table
 from fnexpand.english.entries import make_entry
 from fnexpand.english.finder.predicates import PredicateFinder
+from fnexpand.english.pipeline import load_pipeline
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath, progress, resource
 from fnexpand.lexicon.senses import JUNK, NONE

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, TypeVar, get_args
 
 from fnexpand.documents.limits import MAX_DEFINITION, check_length
@@ -17,6 +17,7 @@ from fnexpand.proposals.gathering.evidence import Word
 from fnexpand.proposals.gathering.examples import ratings
 from fnexpand.proposals.names import fold
 from fnexpand.proposals.records import Decision, DraftFrame, Opinion, Proposal
+from fnexpand.proposals.storage.elements import ElementError, example_record, with_elements
 from fnexpand.records import NO_DEFINITION, Candidate, Example, Neighbour, Status
 
 T = TypeVar("T")
@@ -47,9 +48,7 @@ def to_record(
     """`draft` is the proposal's own. The record also holds the `carried` ones, with no members."""
     sealed = {name: getattr(proposal, name) for name in _SEALED}
     values = vars(proposal) | {
-        "examples": [
-            {"text": e.text, "offsets": e.offsets, "source": e.source} for e in proposal.examples
-        ],
+        "examples": [example_record(example) for example in proposal.examples],
         "draft_frame": draft.name if draft else None,
         "format_version": FORMAT_VERSION,
         "ruling": sealed if proposal.decision else None,
@@ -98,7 +97,7 @@ def from_record(record: Mapping[str, Any]) -> Proposal:
         definition=definition or NO_DEFINITION,
         candidates=candidates,
         neighbours=_field(record, "neighbours", _neighbours, []),
-        examples=_field(record, "examples", _examples, ()),
+        examples=_field(record, "examples", partial(_examples, frame), ()),
         decision=_DECISIONS[decision.lower()],
         evidence=evidence,
         opinions=_field(record, "opinions", _opinions, ()),
@@ -158,6 +157,8 @@ def _field(record: Mapping[str, Any], name: str, parse: Callable[[Any], T], defa
         return default
     try:
         return parse(value)
+    except ElementError as error:
+        raise InputError(str(error)) from None
     except (ValueError, TypeError, LookupError, AttributeError, OverflowError, RecursionError):
         raise InputError(
             f"The field {name} cannot be read: {str(value)[:60]!r}. "
@@ -228,15 +229,13 @@ def _neighbours(value: Any) -> list[Neighbour]:
     ]
 
 
-def _examples(value: Any) -> tuple[Example, ...]:
-    return tuple(
-        Example(
-            _string(e["text"]),
-            tuple((int(start), int(end)) for start, end in e["offsets"]),
-            _string(e.get("source") or ""),
-        )
-        for e in _nested(value)
-    )
+def _examples(frame: str | None, value: Any) -> tuple[Example, ...]:
+    examples = []
+    for number, e in enumerate(_nested(value), 1):
+        target = tuple((int(start), int(end)) for start, end in e["offsets"])
+        bare = Example(_string(e["text"]), target, _string(e.get("source") or ""))
+        examples.append(with_elements(bare, e, frame, f"Example {number}"))
+    return tuple(examples)
 
 
 def _time(value: Any) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from fnexpand.errors import InputError
+from fnexpand.proposals.storage.elements import without_elements
 from fnexpand.proposals.storage.fields import FIELDS
 
 #: The first example with its target in brackets, for the reviewer's eye. It is never read back.
@@ -35,11 +36,10 @@ def header_line(header: Sequence[str]) -> str:
 
 
 def row_line(record: Mapping[str, Any], header: Sequence[str]) -> str:
-    """The examples that do not fit in one cell are left out, the worst first."""
     examples = list(record["examples"])
     cells = {name: _cell(record.get(name)) for name in header}
     while _too_long(cells["examples"]):
-        del examples[len(examples) * 9 // 10 :]
+        examples = _fewer(examples, record["lu"])
         cells["examples"] = _cell(examples)
     cells[PREVIEW] = _cell(_preview(examples[0])) if examples else ""
     for name, cell in cells.items():
@@ -64,6 +64,21 @@ def fitted(fields: Mapping[str, Any]) -> dict[str, Any]:
 
 def row_record(cells: Mapping[str, str]) -> dict[str, str]:
     return {_plain(name): _plain(cell) for name, cell in cells.items() if name != PREVIEW}
+
+
+def _fewer(examples: Sequence[Mapping[str, Any]], lu: str) -> list[Mapping[str, Any]]:
+    """Less for a cell to hold, the worst first: automatic elements, and then unchecked examples."""
+    unchecked = [at for at, example in enumerate(examples) if not example.get("checked")]
+    if labelled := [at for at in unchecked if "elements" in examples[at]]:
+        last = labelled[len(labelled) * 9 // 10 :]
+        return [without_elements(e) if at in last else e for at, e in enumerate(examples)]
+    if not unchecked:
+        raise InputError(
+            f"The checked examples of {lu} are too long for a spreadsheet's cell. "
+            "Drop some, or use a .jsonl file."
+        )
+    last = unchecked[len(unchecked) * 9 // 10 :]
+    return [example for at, example in enumerate(examples) if at not in last]
 
 
 def _cell(value: Any) -> str:

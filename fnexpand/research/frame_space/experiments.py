@@ -7,8 +7,8 @@ import torch
 from sklearn.decomposition import PCA
 
 from fnexpand.arrays import Floats
-from fnexpand.corpus.tagger import load_pipeline
 from fnexpand.encoders.runtime import own_randomness
+from fnexpand.english.pipeline import load_pipeline
 from fnexpand.errors import InputError
 from fnexpand.evaluation.finder import product_finder
 from fnexpand.files import progress
