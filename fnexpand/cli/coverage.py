@@ -21,7 +21,8 @@ def coverage(
 ) -> None:
     """Say how much of a text FrameNet covers, and what the expansions add.
 
-    A PATH is as for `fnexpand tag`. --include-known and --new-senses are always on.
+    A PATH is as for `fnexpand tag`. --include-known and --new-senses are always on, and --elements
+    changes nothing.
     """
     with passages_from(paths, encoding, text_field) as passages:
         from fnexpand.corpus.coverage import coverage as measure

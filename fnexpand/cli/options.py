@@ -118,6 +118,9 @@ def tagger_options(command: F) -> F:
             "--new-senses", is_flag=True, help="Report known words in senses that FrameNet lacks."
         ),
         click.option(
+            "--elements", is_flag=True, help="Also mark each word's frame elements in its sentence."
+        ),
+        click.option(
             "--pos",
             multiple=True,
             callback=_parts_of_speech,

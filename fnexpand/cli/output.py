@@ -41,6 +41,8 @@ def _cell(value: Any) -> str:
             return f"{frame} {probability:.2f}"
         case {"lu": lu, "frame": frame}:
             return f"{lu} ({frame})"
+        case [{"name": _, "text": _}, *_]:
+            return " ".join(f"[{e['name']} {_cell(e['text'])}]" for e in value)
         case [int(start), int(end)]:
             return f"{start}-{end}"
         case [*items]:

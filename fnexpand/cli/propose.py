@@ -1,6 +1,7 @@
 """`fnexpand propose`."""
 
 from collections import Counter
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -9,6 +10,7 @@ from fnexpand.cli.options import proposal_options
 from fnexpand.cli.texts import passages_from, resumable, text_options
 
 if TYPE_CHECKING:
+    from fnexpand.elements.examples import ExampleLabeller
     from fnexpand.lexicon.lexicon import Lexicon
     from fnexpand.proposals.propose import Outcome
 
@@ -65,7 +67,8 @@ def propose(
     lexicon = Lexicon(options["framenet"], options["expansion"])
     earlier = check_destination(output, lexicon).proposals
     if wordnet:
-        _report(output, _sweep(output, lexicon, options))
+        labeller = _labeller(options)
+        _report(output, _labelled(output, _sweep(output, lexicon, options), labeller, options))
         return
     with (
         passages_from(paths, encoding, text_field, output=output) as passages,
@@ -73,9 +76,34 @@ def propose(
     ):
         from fnexpand.corpus.runs import gather_evidence
 
+        labeller = _labeller(options)
         terms = [p.lu for p in earlier if p.lu.endswith(".n") and " " in p.lu]
         evidence = gather_evidence(passages, earlier_terms=terms, checkpoint=checkpoint, **options)
-        _report(output, propose_into(output, evidence, lexicon, min_count=min_count, rank=rank))
+        outcome = propose_into(output, evidence, lexicon, min_count=min_count, rank=rank)
+        _report(output, _labelled(output, outcome, labeller, options))
+
+
+def _labeller(options: dict[str, Any]) -> "ExampleLabeller | None":
+    if not options["elements"]:
+        return None
+    from fnexpand.corpus.runs import example_labeller
+
+    return example_labeller(options)
+
+
+def _labelled(
+    output: str, outcome: "Outcome", labeller: "ExampleLabeller | None", options: dict[str, Any]
+) -> "Outcome":
+    """The file is not locked while its examples are labelled, so that a review can go on."""
+    if labeller is None:
+        return outcome
+    from fnexpand.proposals.labelling import fresh_labels, with_labels
+    from fnexpand.proposals.storage.store import Store
+
+    workers = {name: options[name] for name in ("jobs", "scheduler")}
+    labels = fresh_labels(outcome.file, labeller, **workers)
+    file = Store(output, labeller.lexicon).update(lambda file: with_labels(file, labels))
+    return replace(outcome, file=file, labelled=len(labels))
 
 
 def _sweep(output: str, lexicon: "Lexicon", options: dict[str, Any]) -> "Outcome":
@@ -91,8 +119,9 @@ def _sweep(output: str, lexicon: "Lexicon", options: dict[str, Any]) -> "Outcome
 
 def _report(output: str, outcome: "Outcome") -> None:
     statuses = Counter(proposal.status for proposal in outcome.file.proposals)
+    labelled = "" if outcome.labelled is None else f"; {outcome.labelled:,} examples labelled"
     click.echo(
         f"{output}: {statuses.total():,} proposals ({outcome.added:,} new, "
         f"{outcome.updated:,} updated); {statuses['assigned']:,} assigned, "
-        f"{statuses['anomalous']:,} anomalous; {len(outcome.file.frames):,} draft frames."
+        f"{statuses['anomalous']:,} anomalous; {len(outcome.file.frames):,} draft frames{labelled}."
     )

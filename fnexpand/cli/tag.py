@@ -37,4 +37,5 @@ def tag(
             for chunk in render((p.source, p.text, records) for p, records in tagged):
                 click.echo(chunk.encode(), nl=False)
         else:
-            print_records((r for piece in tagged for r in piece.in_document()), format, _COLUMNS)
+            columns = (*_COLUMNS, "elements") if options["elements"] else _COLUMNS
+            print_records((r for piece in tagged for r in piece.in_document()), format, columns)

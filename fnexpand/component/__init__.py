@@ -37,6 +37,7 @@ def make_frame_tagger(
     spans_key: str,
     include_known: bool,
     new_senses: bool,
+    elements: bool,
     anomaly_recall: float,
     pos: list[str] | str,
     terms: str | None,

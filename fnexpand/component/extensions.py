@@ -5,7 +5,7 @@ from typing import Any
 
 from spacy.tokens import Doc, Span
 
-from fnexpand.records import DEFAULT_SPANS_KEY
+from fnexpand.records import DEFAULT_SPANS_KEY, Record
 
 _PLAIN = (
     "fn_lu",
@@ -19,7 +19,7 @@ _PLAIN = (
     "fn_pooling",
 )
 _LISTS = ("fn_candidates", "fn_neighbours")
-SPAN_EXTENSIONS = (*_PLAIN, *_LISTS, "fn_offsets")
+SPAN_EXTENSIONS = (*_PLAIN, *_LISTS, "fn_offsets", "fn_elements")
 
 
 def register_extensions() -> None:
@@ -29,12 +29,12 @@ def register_extensions() -> None:
         Span.set_extension(
             name, getter=partial(_list, name), setter=partial(_set, name), force=True
         )
-    Span.set_extension(
-        "fn_offsets", getter=_offsets, setter=partial(_set, "fn_offsets"), force=True
-    )
+    for name, getter in (("fn_offsets", _offsets), ("fn_elements", _elements)):
+        Span.set_extension(name, getter=getter, setter=partial(_set, name), force=True)
     Doc.set_extension("fn_pooling", getter=_pooling, setter=_set_pooling, force=True)
     Doc.set_extension("fn_spans_key", default=DEFAULT_SPANS_KEY, force=True)
     Doc.set_extension("fn_lemmas", default=None, force=True)
+    Doc.set_extension("fn_parse", default=None, force=True)
     Doc.set_extension("fn_source", default="", force=True)
 
 
@@ -74,6 +74,20 @@ def _offsets(span: Span) -> list[list[int]] | None:
         return None
     moved = span.start_char - stored[0][0]
     return [[start + moved, end + moved] for start, end in stored]
+
+
+def _elements(span: Span) -> list[Record] | None:
+    """They move with the target. One that was cut off from its Doc is left out."""
+    stored, target = _get("fn_elements", span), _get("fn_offsets", span)
+    if stored is None or not target:
+        return None
+    moved, last = span.start_char - target[0][0], span.doc[-1]
+    elements = (
+        {**element, "offsets": [[start + moved, end + moved] for start, end in element["offsets"]]}
+        for element in stored
+    )
+    length = last.idx + len(last)
+    return [e for e in elements if e["offsets"][0][0] >= 0 and e["offsets"][-1][1] <= length]
 
 
 def _pooling(doc: Doc) -> Any:

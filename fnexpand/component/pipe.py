@@ -5,8 +5,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
+from itertools import chain, zip_longest
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spacy.language import Language
 from spacy.pipeline import Pipe
@@ -27,13 +28,17 @@ from fnexpand.english.spellings import Spellings
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.lexicon import Lexicon
-from fnexpand.records import Assignment, Entry, Pooling
+from fnexpand.records import Assignment, Entry, Pooling, Record
 from fnexpand.scorers import load_scorer
 from fnexpand.scoring.protocol import Scorer
 
+if TYPE_CHECKING:
+    from fnexpand.component.elements import Target
+    from fnexpand.elements.labeller import Labeller
+
 ANOMALOUS = "ANOMALOUS"
 
-_LOADED = ("frame_scorer", "finder", "_lexicon", "_spellings")
+_LOADED = ("frame_scorer", "finder", "_labeller", "_lexicon", "_spellings")
 
 
 class Prediction(NamedTuple):
@@ -41,6 +46,16 @@ class Prediction(NamedTuple):
 
     predicates: list[list[Predicate]]
     assignments: list[Assignment]
+    #: The frame elements of each, if they were asked for.
+    elements: list[list[Record]] | None = None
+
+
+class _Found(NamedTuple):
+    """Plain records alone, for the scoring thread, since Docs and vocabularies have no locks."""
+
+    predicates: list[list[Predicate]]
+    entries: list[Entry]
+    targets: list["Target"]
 
 
 class FrameTagger(Pipe):
@@ -65,6 +80,12 @@ class FrameTagger(Pipe):
     @cached_property
     def frame_scorer(self) -> Scorer:
         return load_scorer(self._located.model, self._lexicon, device=self._located.device)
+
+    @cached_property
+    def _labeller(self) -> "Labeller":
+        from fnexpand.elements.labeller import Labeller
+
+        return Labeller(self._lexicon, self._located.model, device=self._located.device)
 
     @cached_property
     def _lexicon(self) -> Lexicon:
@@ -106,13 +127,13 @@ class FrameTagger(Pipe):
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         """Score each batch on a thread, while the components before this one parse the next."""
-        pending: deque[tuple[list[Doc], list[list[Predicate]], Future[list[Assignment]]]] = deque()
+        pending: deque[tuple[list[Doc], Future[Prediction]]] = deque()
         on_error = self.get_error_handler()
 
         def finish() -> list[Doc]:
-            docs, predicates, scoring = pending.popleft()
+            docs, scoring = pending.popleft()
             try:
-                self.set_annotations(docs, Prediction(predicates, scoring.result()))
+                self.set_annotations(docs, scoring.result())
             except Exception as error:
                 on_error(self.name, self, docs, error)
                 return []
@@ -121,35 +142,31 @@ class FrameTagger(Pipe):
         with ThreadPoolExecutor(1, thread_name_prefix=self.name) as thread:
             for docs in minibatch(stream, size=batch_size):  # type: ignore[no-untyped-call]
                 try:
-                    predicates, entries = self._find(docs)
+                    found = self._find(docs)
                 except Exception as error:
                     on_error(self.name, self, docs, error)
                     continue
-                # The thread gets plain records alone, since Docs and vocabularies have no locks.
-                pending.append((docs, predicates, thread.submit(self._assign, entries)))
+                pending.append((docs, thread.submit(self._answer, found)))
                 if len(pending) > 1:
                     yield from finish()
             if pending:
                 yield from finish()
 
     def predict(self, docs: Sequence[Doc]) -> Prediction:
-        predicates, entries = self._find(docs)
-        return Prediction(predicates, self._assign(entries))
+        return self._answer(self._find(docs))
 
     def set_annotations(self, docs: Sequence[Doc], prediction: Prediction) -> None:
         pooling = self.frame_scorer.pooling(self.settings.anomaly_recall)
         key = self.settings.spans_key
-        answers = iter(prediction.assignments)
+        answers = zip_longest(prediction.assignments, prediction.elements or ())
         for doc, predicates in zip(docs, prediction.predicates, strict=True):
             if key != doc._.fn_spans_key:  # `Doc.from_docs` warns of each value that a Doc has set.
                 doc._.fn_spans_key = key
             taken = _tagged_by_others(doc, key)
             spans = [
-                _annotated(_span(doc, predicate, key, taken), predicate, answer, pooling)
-                for predicate, answer in zip(predicates, answers, strict=False)
-                if answer.status != "known"
-                or self.settings.include_known
-                or predicate.lu in self.followed
+                _annotated(_span(doc, predicate, key, taken), predicate, answer, elements, pooling)
+                for predicate, (answer, elements) in zip(predicates, answers, strict=False)
+                if self._is_reported(predicate, answer)
             ]
             doc.spans[key] = AnchoredSpans(doc, name=key, spans=spans)
 
@@ -180,10 +197,11 @@ class FrameTagger(Pipe):
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "FrameTagger":
         return self.from_disk(storage.unpack(bytes_data), exclude=exclude)
 
-    def _find(self, docs: Sequence[Doc]) -> tuple[list[list[Predicate]], list[Entry]]:
+    def _find(self, docs: Sequence[Doc]) -> _Found:
         with_known = self.settings.include_known or self.settings.new_senses
         predicates = []
         entries: list[Entry] = []
+        targets: list[Target] = []
         for doc in docs:
             _require_annotations(doc)
             found = self.finder.find(doc)
@@ -195,7 +213,26 @@ class FrameTagger(Pipe):
             if found:
                 sentence = Sentences(doc).whole
                 entries += (Entry(p.lu, p.definition, (sentence(p.offsets),)) for p in found)
-        return predicates, entries
+            if self.settings.elements:
+                from fnexpand.component import elements
+
+                targets += elements.targets(doc, found)
+        return _Found(predicates, entries, targets)
+
+    def _answer(self, found: _Found) -> Prediction:
+        assignments = self._assign(found.entries)
+        if not found.targets:
+            return Prediction(found.predicates, assignments)
+        from fnexpand.component.elements import labelled
+
+        pairs = zip(chain(*found.predicates), assignments, strict=True)
+        frames = [answer.frame if self._is_reported(p, answer) else None for p, answer in pairs]
+        elements = labelled(self._labeller, found.targets, frames)
+        return Prediction(found.predicates, assignments, elements)
+
+    def _is_reported(self, predicate: Predicate, answer: Assignment) -> bool:
+        is_unseen = answer.status != "known"
+        return is_unseen or self.settings.include_known or predicate.lu in self.followed
 
     def _assign(self, entries: list[Entry]) -> list[Assignment]:
         if not entries:
@@ -242,7 +279,13 @@ def _span(doc: Doc, predicate: Predicate, key: str, taken: set[tuple[int, int]])
     return span
 
 
-def _annotated(span: Span, predicate: Predicate, answer: Assignment, pooling: Pooling) -> Span:
+def _annotated(
+    span: Span,
+    predicate: Predicate,
+    answer: Assignment,
+    elements: list[Record] | None,
+    pooling: Pooling,
+) -> Span:
     span.label_ = answer.frame or ANOMALOUS
     extensions = span._
     extensions.fn_lu = predicate.lu
@@ -257,4 +300,6 @@ def _annotated(span: Span, predicate: Predicate, answer: Assignment, pooling: Po
     extensions.fn_vector = base64.b64encode(answer.vector).decode()  # As text, for `to_json`.
     extensions.fn_sense = answer.sense
     extensions.fn_pooling = pooling
+    if elements is not None or extensions.fn_elements is not None:  # An earlier tagging's must go.
+        extensions.fn_elements = elements
     return span

@@ -45,6 +45,7 @@ class Settings:
     spans_key: str = DEFAULT_SPANS_KEY
     include_known: bool = False
     new_senses: bool = False
+    elements: bool = False
     anomaly_recall: Annotated[float, Field(ge=0, le=1)] = DEFAULT_ANOMALY_RECALL
     pos: Annotated[_PartsOfSpeech, BeforeValidator(_split)] = ("n", "v", "a", "adv")
     terms: _Path | None = None

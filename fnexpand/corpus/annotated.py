@@ -28,8 +28,13 @@ class AnnotatedText:
         return tuple((start, end) for start, end in offsets)
 
 
-def annotated_docs(nlp: Language, texts: Sequence[AnnotatedText]) -> list[Doc]:
-    """The pipeline, short of the component, fills in what the user left out."""
+def annotated_docs(
+    nlp: Language, texts: Sequence[AnnotatedText], *, elements: bool = False
+) -> list[Doc]:
+    """The pipeline, short of the component, fills in what the user left out.
+
+    For `elements` its own parse is kept beside the user's, which may be in any scheme.
+    """
     bare = (
         Doc(
             nlp.vocab,
@@ -39,8 +44,14 @@ def annotated_docs(nlp: Language, texts: Sequence[AnnotatedText]) -> list[Doc]:
         )
         for text in texts
     )
-    guesses = nlp.pipe(bare, disable=["fnexpand"])
-    return [_overruled(guess, text.tokens) for guess, text in zip(guesses, texts, strict=True)]
+    docs = []
+    for guess, text in zip(nlp.pipe(bare, disable=["fnexpand"]), texts, strict=True):
+        docs.append(_overruled(guess, text.tokens))
+        if elements:
+            from fnexpand.elements.parses import Parse
+
+            docs[-1]._.fn_parse = Parse.of(guess[:])
+    return docs
 
 
 def _overruled(guess: Doc, tokens: Sequence[Token]) -> Doc:

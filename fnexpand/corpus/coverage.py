@@ -19,7 +19,8 @@ _GAPS = 20
 def coverage(passages: Iterable[Passage], **options: Any) -> list[Record]:
     """The records of `fnexpand coverage`. `options` are those of `tag`."""
     lexicon = Lexicon(options.get("framenet"), options.get("expansion"))
-    tagged = tag(passages, **options | {"include_known": True, "new_senses": True})
+    fixed = {"include_known": True, "new_senses": True, "elements": False}
+    tagged = tag(passages, **options | fixed)
     return summarise(tagged, lexicon, options.get("pos", PARTS_OF_SPEECH))
 
 

@@ -3,14 +3,15 @@
 import os
 import pickle
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial, reduce
 from itertools import chain
 from tempfile import TemporaryFile
-from typing import IO, Any, TypeVar
+from typing import IO, TYPE_CHECKING, Any, TypeVar
 
+from fnexpand.component.settings import Settings
 from fnexpand.corpus.checkpoint import Checkpoint
 from fnexpand.corpus.language import checked_for_language
 from fnexpand.corpus.tagger import Tagged, Tagger, blocks
@@ -24,9 +25,12 @@ from fnexpand.proposals.gathering.evidence import Evidence
 from fnexpand.proposals.gathering.gather import with_evidence
 from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES, Proposal, ProposalFile
 from fnexpand.proposals.rounds import without_rejected
-from fnexpand.records import DEFAULT_MODEL
+from fnexpand.records import DEFAULT_MODEL, DEFAULT_SPACY_MODEL
 from fnexpand.scoring.folder import identity, model_folder
 from fnexpand.workers import map_in_order
+
+if TYPE_CHECKING:
+    from fnexpand.elements.examples import ExampleLabeller
 
 T = TypeVar("T")
 
@@ -58,9 +62,31 @@ def tag(passages: Iterable[Passage], **options: Any) -> Iterator[dict[str, Any]]
 
 def propose(passages: Iterable[Passage], *, min_count: int = 1, **options: Any) -> list[Proposal]:
     """The proposals of `fnexpand propose`. `options`: `max_examples`, `multiwords`, `tag`'s."""
+    labeller = example_labeller(options)
     evidence = gather_evidence(passages, **options)
     lexicon = Lexicon(options.get("framenet"), options.get("expansion"))
-    return without_rejected(with_evidence(ProposalFile(), evidence, min_count, lexicon), lexicon)
+    found = without_rejected(with_evidence(ProposalFile(), evidence, min_count, lexicon), lexicon)
+    if labeller is None:
+        return found
+    from fnexpand.proposals.labelling import labelled
+
+    jobs, scheduler = options.get("jobs", 1), options.get("scheduler")
+    return list(labelled(ProposalFile(found), labeller, jobs=jobs, scheduler=scheduler).proposals)
+
+
+def example_labeller(options: Mapping[str, Any]) -> "ExampleLabeller | None":
+    """What labels proposals' examples, if these options of `propose` ask for elements."""
+    names = ("elements", "model", "framenet", "expansion", "device")
+    at = Settings.from_config({name: options[name] for name in names if name in options}).anchored()
+    if not at.elements:
+        return None
+    from fnexpand.elements.examples import ExampleLabeller
+
+    parser = options.get("spacy_model", DEFAULT_SPACY_MODEL)
+    lexicon = Lexicon(at.framenet, at.expansion)
+    labeller = ExampleLabeller(lexicon, at.model, at.device, spacy_model=parser)
+    labeller.check()
+    return labeller
 
 
 def tag_passages(
@@ -82,8 +108,11 @@ def gather_evidence(
     scheduler: str | None = None,
     **settings: Any,
 ) -> Evidence:
-    """With `multiwords`, a first pass finds the terms, to which the `earlier_terms` are added."""
-    tagger = Tagger.configured(**settings)
+    """With `multiwords`, a first pass finds the terms, to which the `earlier_terms` are added.
+
+    No elements are labelled, since few occurrences are kept, and their frames may yet change.
+    """
+    tagger = Tagger.configured(**settings | {"elements": False})
     tagger = replace(tagger, followed=tuple(sorted(tagger.lexicon.added_names)))
     over = partial(map_in_order, jobs=jobs, scheduler=scheduler)
     work = blocks(passages)

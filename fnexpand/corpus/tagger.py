@@ -23,7 +23,7 @@ from fnexpand.english.vocabulary import EnglishVocabulary
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.proposals.gathering.evidence import Evidence
-from fnexpand.records import DEFAULT_SPACY_MODEL
+from fnexpand.records import DEFAULT_SPACY_MODEL, Element
 
 #: A block, the unit of work, holds about this many characters: a second or two of parsing.
 BLOCK = 60_000
@@ -46,9 +46,14 @@ class Tagged(NamedTuple):
 
     def in_document(self) -> Iterator[dict[str, Any]]:
         """The records, with offsets that count from the document's start."""
+        return map(self._moved, self.records)
+
+    def _moved(self, record: dict[str, Any]) -> dict[str, Any]:
         start = self.passage.start
-        for record in self.records:
-            yield record | {"offsets": [[start + a, start + b] for a, b in record["offsets"]]}
+        moved = record | {"offsets": [[start + a, start + b] for a, b in record["offsets"]]}
+        if "elements" in record:
+            moved["elements"] = list(map(self._moved, record["elements"]))
+        return moved
 
 
 @dataclass(frozen=True)
@@ -109,7 +114,8 @@ class Tagger:
             idle = ["parser", "fnexpand"] if tags_only else []
             written = (t.text for t in texts if isinstance(t, PlainText))
             plain = nlp.pipe(written, batch_size=size, disable=idle)
-            docs = annotated_docs(nlp, [t for t in texts if isinstance(t, AnnotatedText)])
+            annotated = [t for t in texts if isinstance(t, AnnotatedText)]
+            docs = annotated_docs(nlp, annotated, elements=self.settings.elements)
             component: Any = nlp.get_pipe("fnexpand")
             scored = docs if tags_only else component.pipe(docs, batch_size=size)
             parsed, given = iter(list(plain)), iter(list(scored))
@@ -139,7 +145,7 @@ def blocks(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
 @lru_cache(maxsize=1)
 def _load(tagger: Tagger) -> tuple[Language, int]:
     """The pipeline, and how many strings it starts with."""
-    nlp = load_pipeline(tagger.spacy_model)
+    nlp = load_pipeline(tagger.spacy_model, parser=tagger.settings.elements)
     component: Any = nlp.add_pipe("fnexpand", config=tagger.settings.as_config())
     component.terms, component.followed = tagger.terms, frozenset(tagger.followed)
     component.initialize()
@@ -154,7 +160,7 @@ def _finder(lexicon: Lexicon) -> PredicateFinder:
 def _record(span: Span, passage: Passage, text: _Text) -> dict[str, Any]:
     tag = span._
     offsets = text.locate(tag.fn_offsets)
-    return {
+    record = {
         "source": passage.source,
         "text": " ".join(passage.text[start:end] for start, end in offsets),
         "offsets": offsets,
@@ -165,3 +171,7 @@ def _record(span: Span, passage: Passage, text: _Text) -> dict[str, Any]:
         "anomaly_score": tag.fn_anomaly_score,
         "candidates": tag.fn_candidates,
     }
+    if (elements := tag.fn_elements) is not None:
+        located = (Element(e["name"], text.locate(e["offsets"]), e["confidence"]) for e in elements)
+        record["elements"] = [element.as_record(passage.text) for element in located]
+    return record

@@ -7,7 +7,6 @@ from threading import Lock
 from typing import TYPE_CHECKING
 
 from fnexpand.elements.parses import Parse, parse_texts
-from fnexpand.errors import InputError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.new_frames import NewFrame
@@ -47,6 +46,11 @@ class ExampleLabeller:
             )
         ]
 
+    def check(self) -> None:
+        """Refuse a pipeline that cannot serve, before any long work."""
+        with _IN_USE:
+            _parser(self.spacy_model)
+
     def parse(self, texts: Iterable[str]) -> list[Parse]:
         """A text that comes several times is parsed once."""
         listed = list(texts)
@@ -68,10 +72,4 @@ class ExampleLabeller:
 def _parser(name: str) -> "Language":
     from fnexpand.english.pipeline import load_pipeline
 
-    nlp = load_pipeline(name)
-    if not any("token.dep" in nlp.get_pipe_meta(part).assigns for part in nlp.pipe_names):
-        raise InputError(
-            f"Frame elements need a dependency parse, and the pipeline {name} has no parser. "
-            f"Use one that has, such as {DEFAULT_SPACY_MODEL}."
-        )
-    return nlp
+    return load_pipeline(name, parser=True)

@@ -28,6 +28,8 @@ class Outcome:
     file: ProposalFile
     added: int
     updated: int
+    #: How many examples were given frame elements, if those were asked for.
+    labelled: int | None = None
 
 
 def propose(
@@ -39,6 +41,8 @@ def propose(
     framenet: StrPath | None = None,
 ) -> list[Proposal]:
     """One proposal for each sense of each unseen predicate in tagged Docs, the worthiest first.
+
+    If the Docs were tagged with `elements`, the examples have those of their proposal's frame.
 
     Args:
         min_count: Leave out the senses with fewer occurrences.
@@ -54,7 +58,14 @@ def propose(
         evidence = Evidence(max_examples)
         for doc in [docs] if isinstance(docs, Doc) else docs:
             evidence.add(doc, spans_key=spans_key)
-    return with_evidence(ProposalFile(), evidence, min_count, Lexicon(framenet))
+    lexicon = Lexicon(framenet)
+    proposals = with_evidence(ProposalFile(), evidence, min_count, lexicon)
+    if not evidence.has_elements:
+        return proposals
+    from fnexpand.elements.examples import ExampleLabeller
+    from fnexpand.proposals.labelling import labelled
+
+    return list(labelled(ProposalFile(proposals), ExampleLabeller(lexicon)).proposals)
 
 
 def propose_into(

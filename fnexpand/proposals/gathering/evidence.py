@@ -14,7 +14,7 @@ from fnexpand.errors import InputError
 from fnexpand.proposals import fingerprints
 from fnexpand.proposals.records import DEFAULT_MAX_EXAMPLES
 from fnexpand.proposals.vectors import Vector, scorer_tag, total, vector_in
-from fnexpand.records import Example, Neighbour, Pooling
+from fnexpand.records import Element, Example, Neighbour, Pooling
 from fnexpand.scoring.pooling import Tally
 
 if TYPE_CHECKING:
@@ -132,6 +132,7 @@ class Evidence:
     pooling: Pooling | None = None
     size: int = 0
     accepted: dict[str, Word] = field(default_factory=dict, repr=False)
+    has_elements: bool = False
 
     def __post_init__(self) -> None:
         if self.max_examples < 0:
@@ -154,10 +155,13 @@ class Evidence:
         scorer = scorer_tag(pooling)
         sentences = Sentences(doc, doc._.fn_source or "")
         for span in spans:
+            example = sentences.around(span.fn_offsets)
+            if span.fn_elements is not None:
+                example, self.has_elements = _with_elements(example, span), True
             self.add_occurrence(
                 span.fn_lu,
                 Tally.of(span.fn_candidates, span.fn_anomaly_score),
-                sentences.around(span.fn_offsets),
+                example,
                 span.fn_neighbours or (),
                 span.fn_definition or "",
                 Vector(scorer, base64.b64decode(span.fn_vector)) if span.fn_vector else None,
@@ -192,6 +196,7 @@ class Evidence:
         if other.pooling:
             self._calibrate(other.pooling)
         self.size += other.size
+        self.has_elements |= other.has_elements
         for ours, theirs in ((self.words, other.words), (self.accepted, other.accepted)):
             for lu, word in theirs.items():
                 ours.setdefault(lu, Word()).merge(word, self.max_examples)
@@ -223,6 +228,18 @@ def nearest(neighbours: Iterable[Neighbour]) -> list[Neighbour]:
     for neighbour in sorted(neighbours, key=lambda n: (-n["similarity"], n["lu"], n["frame"])):
         distinct.setdefault((neighbour["lu"], neighbour["frame"]), neighbour)
     return list(distinct.values())[:_NEIGHBOURS]
+
+
+def _with_elements(example: Example, span: Any) -> Example:
+    """A sentence that was cut through one of its elements stays unlabelled."""
+    start = span.fn_offsets[0][0] - example.offsets[0][0]
+    elements = tuple(
+        Element(e["name"], tuple((a - start, b - start) for a, b in e["offsets"]), e["confidence"])
+        for e in span.fn_elements
+    )
+    if any(e.offsets[0][0] < 0 or e.offsets[-1][1] > len(example.text) for e in elements):
+        return example
+    return replace(example, elements=elements, frame=span.fn_frame)
 
 
 def _spans(doc: "Doc", spans_key: str | None) -> list[Any]:

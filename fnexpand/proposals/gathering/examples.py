@@ -33,7 +33,7 @@ def choose(
 ) -> tuple[tuple[Example, ...], list[list[Any]]]:
     """A sense's examples, those of its largest group first, and their ratings to store.
 
-    The user's own stay, as do those on which the user decided; deleted ones do not come back.
+    The user's own stay, as do those that the user checked or decided on. Deleted ones stay out.
     """
     had = {fingerprint(e.text): e for e in earlier.examples} if earlier else {}
     rated = ratings(earlier.evidence) if earlier else {}
@@ -41,7 +41,9 @@ def choose(
     chosen = {
         key: example
         for key, example in had.items()
-        if key not in rated or (earlier and earlier.decision and rated[key][0] in sense)
+        if key not in rated
+        or example.checked
+        or (earlier and earlier.decision and rated[key][0] in sense)
     }
     room = max(limit, len(chosen)) if limit else 0
     for frame in sense:

@@ -26,6 +26,7 @@ def is_reviewed(proposal: Proposal, draft: DraftFrame | None) -> bool:
         or proposal.frame != proposal.predicted_frame
         or proposal.lu != gathered_name(proposal)
         or proposal.evidence.get("definition") != fingerprint(proposal.definition)
+        or any(example.checked for example in proposal.examples)
         or (draft and draft.edited)
     )
 

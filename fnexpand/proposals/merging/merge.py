@@ -14,12 +14,14 @@ from fnexpand.proposals.gathering.keyness import Corpus, with_keyness
 from fnexpand.proposals.gathering.making import is_reviewed
 from fnexpand.proposals.merging.agreement import Agreement, agreement
 from fnexpand.proposals.merging.frames import joined_drafts, named_alike
+from fnexpand.proposals.merging.labels import with_best_labels
 from fnexpand.proposals.merging.pairing import Row, rows_of
 from fnexpand.proposals.merging.votes import settled
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import ProposalFile, by_worth
 from fnexpand.proposals.storage.files import read
 from fnexpand.proposals.storage.store import Store
+from fnexpand.records import Example
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,9 @@ def merge(named: Mapping[str, ProposalFile], frames: FrameNames) -> Merged:
     for row in rows:
         copies = {names[number]: copy for number, copy in row.copies.items()}
         proposal, lost = settled(row.proposal, copies, in_draft=row.proposal.id in members)
+        proposal, relabelled = with_best_labels(proposal, list(copies.values()))
         proposals.append(proposal)
-        notes += lost
+        notes += lost + relabelled
     agreements = [
         agreement(
             (names[a], names[b]),
@@ -70,15 +73,21 @@ def merge_into(output: StrPath, paths: Sequence[StrPath], lexicon: Lexicon) -> M
         results.append(merge(named, store.frames))
         files = (*named.values(), results[0].file)
         kept = {(p.id, ruling_of(p)) for file in files for p in file.proposals}
-        if any(p.decision and (p.id, ruling_of(p)) not in kept for p in present.proposals):
+        decided = any(p.decision and (p.id, ruling_of(p)) not in kept for p in present.proposals)
+        if decided or _checked(present).difference(*map(_checked, files)):
+            work = "decisions" if decided else "checked examples"
             raise InputError(
-                f"{Path(output)} holds decisions that these files lack. "
+                f"{Path(output)} holds {work} that these files lack. "
                 "Name it among them, or choose another output."
             )
         return results[0].file
 
     store.update(replace_with_merged, create=True)
     return results[0]
+
+
+def _checked(file: ProposalFile) -> set[Example]:
+    return {example for p in file.proposals for example in p.examples if example.checked}
 
 
 def _stays(row: Row, files: Sequence[ProposalFile]) -> bool:

@@ -112,7 +112,7 @@ def _mean_scores(counted: Sequence[tuple[Proposal, int]]) -> dict[str, Any]:
 
 
 def _with_examples(proposal: Proposal, copies: Sequence[Proposal]) -> Proposal:
-    """The copies' sentences in turn. Those that a user added stay, and those deleted stay out."""
+    """The copies' sentences in turn. What a user added or checked stays, and the deleted go."""
     if len(copies) == 1 or copies[0].examples == copies[1].examples:
         return proposal
     rated: dict[int, tuple[str, float]] = {}
@@ -121,11 +121,12 @@ def _with_examples(proposal: Proposal, copies: Sequence[Proposal]) -> Proposal:
         own = ratings(copy.evidence)
         rated |= own
         deleted |= own.keys() - {fingerprints.fingerprint(e.text) for e in copy.examples}
+    checked = {fingerprints.fingerprint(e.text) for c in copies for e in c.examples if e.checked}
     room = max(DEFAULT_MAX_EXAMPLES, *(len(copy.examples) for copy in copies))
     kept: dict[int, Example] = {}
     for example in filter(None, chain(*zip_longest(*(copy.examples for copy in copies)))):
         key = fingerprints.fingerprint(example.text)
-        if key not in deleted and (len(kept) < room or key not in rated):
+        if key not in deleted and (len(kept) < room or key not in rated or key in checked):
             kept.setdefault(key, example)
     stored = [[key, *rated[key]] for key in (*kept, *sorted(deleted)) if key in rated]
     evidence = {**proposal.evidence, "examples": stored} if rated else proposal.evidence
