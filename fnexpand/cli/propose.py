@@ -65,7 +65,7 @@ def propose(
     from fnexpand.proposals.storage.files import check_destination
 
     lexicon = Lexicon(options["framenet"], options["expansion"])
-    earlier = check_destination(output, lexicon).proposals
+    earlier = check_destination(output, lexicon)
     if wordnet:
         labeller = _labeller(options)
         _report(output, _labelled(output, _sweep(output, lexicon, options), labeller, options))
@@ -77,7 +77,7 @@ def propose(
         from fnexpand.corpus.runs import gather_evidence
 
         labeller = _labeller(options)
-        terms = [p.lu for p in earlier if p.lu.endswith(".n") and " " in p.lu]
+        terms = earlier.multiword_terms
         evidence = gather_evidence(passages, earlier_terms=terms, checkpoint=checkpoint, **options)
         outcome = propose_into(output, evidence, lexicon, min_count=min_count, rank=rank)
         _report(output, _labelled(output, outcome, labeller, options))

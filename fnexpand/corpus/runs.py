@@ -1,7 +1,6 @@
 """A whole corpus through the tagger: a map over its blocks and, for proposals, a merge."""
 
 import os
-import pickle
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
@@ -9,11 +8,12 @@ from dataclasses import replace
 from functools import partial, reduce
 from itertools import chain
 from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from fnexpand.component.settings import Settings
 from fnexpand.corpus.checkpoint import Checkpoint
 from fnexpand.corpus.language import checked_for_language
+from fnexpand.corpus.spool import Spool
 from fnexpand.corpus.tagger import Tagged, Tagger, blocks
 from fnexpand.documents.passages import Passage
 from fnexpand.documents.reader import DocumentReader
@@ -28,11 +28,10 @@ from fnexpand.proposals.rounds import without_rejected
 from fnexpand.records import DEFAULT_MODEL, DEFAULT_SPACY_MODEL
 from fnexpand.scoring.folder import identity, model_folder
 from fnexpand.workers import map_in_order
+from fnexpand.writer.paragraphs import Paragraph
 
 if TYPE_CHECKING:
     from fnexpand.elements.examples import ExampleLabeller
-
-T = TypeVar("T")
 
 
 def read(
@@ -104,24 +103,35 @@ def gather_evidence(
     multiwords: bool = False,
     earlier_terms: Iterable[str] = (),
     checkpoint: Checkpoint | None = None,
+    text: Spool[Paragraph] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     **settings: Any,
 ) -> Evidence:
     """With `multiwords`, a first pass finds the terms, to which the `earlier_terms` are added.
 
-    No elements are labelled, since few occurrences are kept, and their frames may yet change.
+    Elements are labelled only for `text`, which takes every paragraph, so that nothing is resumed
+    from a `checkpoint`. Otherwise few occurrences are kept, and their frames may yet change.
     """
-    tagger = Tagger.configured(**settings | {"elements": False})
-    tagger = replace(tagger, followed=tuple(sorted(tagger.lexicon.added_names)))
+    tagger = _following(settings | {"elements": False} if text is None else settings)
     over = partial(map_in_order, jobs=jobs, scheduler=scheduler)
     work = blocks(passages)
     with ExitStack() as stack:
         if multiwords:
-            work, again = _twice(work, stack.enter_context(TemporaryFile()))
+            again: Spool[list[Passage]] = Spool(stack.enter_context(TemporaryFile()))
+            work = again.passing(work)
             counts = reduce(TermCounts.merge, over(tagger.count_terms, work), TermCounts())
             tagger = replace(tagger, terms=tuple(sorted({*counts.terms(), *earlier_terms})))
             work = progress(again, "Tagging blocks")
+        if text is not None:
+            evidence = Evidence(max_examples)
+            for part, paragraphs in over(
+                partial(tagger.gather_whole, max_examples=max_examples), work
+            ):
+                evidence.merge(part)
+                for paragraph in paragraphs:
+                    text.add(paragraph)
+            return evidence
         gather = partial(tagger.gather, max_examples=max_examples)
         if checkpoint is None:
             return reduce(Evidence.merge, over(gather, work), Evidence(max_examples))
@@ -130,18 +140,15 @@ def gather_evidence(
         return checkpoint.gather(work, run, Evidence(max_examples), (gather, model))
 
 
-def _twice(items: Iterable[T], spool: IO[bytes]) -> tuple[Iterator[T], Iterator[T]]:
-    """A stream and its copy, which waits on disk: standard input cannot be read again."""
+def tag_paragraphs(
+    passages: Iterable[Passage], *, multiwords: Iterable[str] = (), jobs: int = 1, **settings: Any
+) -> Iterator[Paragraph]:
+    """The text for an export of proposals that were gathered before, with their `multiwords`."""
+    tagger = replace(_following(settings), terms=tuple(sorted(multiwords)))
+    return chain.from_iterable(map_in_order(tagger.paragraphs, blocks(passages), jobs=jobs))
 
-    def first() -> Iterator[T]:
-        for item in items:
-            pickle.dump(item, spool)
-            yield item
 
-    def second() -> Iterator[T]:
-        end = spool.tell()
-        spool.seek(0)
-        while spool.tell() < end:
-            yield pickle.load(spool)
-
-    return first(), second()
+def _following(settings: dict[str, Any]) -> Tagger:
+    """A tagger that goes on reporting the words that expansions have made known."""
+    tagger = Tagger.configured(**settings)
+    return replace(tagger, followed=tuple(sorted(tagger.lexicon.added_names)))

@@ -24,6 +24,7 @@ from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.proposals.gathering.evidence import Evidence
 from fnexpand.records import DEFAULT_SPACY_MODEL, Element
+from fnexpand.writer.paragraphs import Paragraph
 
 #: A block, the unit of work, holds about this many characters: a second or two of parsing.
 BLOCK = 60_000
@@ -83,12 +84,17 @@ class Tagger:
         ]
 
     def gather(self, block: Sequence[Passage], *, max_examples: int) -> Evidence:
-        docs = self._parse(_tidied(block))
-        evidence, followed = Evidence(max_examples), frozenset(self.followed)
-        for doc, passage in zip(docs, block, strict=True):
-            doc._.fn_source = passage.source
-            evidence.add(doc, spans_key=self.settings.spans_key, followed=followed)
-        return evidence
+        return self._evidence(self._docs(block), max_examples)
+
+    def paragraphs(self, block: Sequence[Passage]) -> list[Paragraph]:
+        return list(map(Paragraph.of, self._docs(block)))
+
+    def gather_whole(
+        self, block: Sequence[Passage], *, max_examples: int
+    ) -> tuple[Evidence, list[Paragraph]]:
+        """`gather` and `paragraphs` from one parse."""
+        docs = self._docs(block)
+        return self._evidence(docs, max_examples), list(map(Paragraph.of, docs))
 
     def count_terms(self, block: Sequence[Passage]) -> TermCounts:
         """This needs neither the parser nor the scorer, so it is much quicker than tagging."""
@@ -101,6 +107,18 @@ class Tagger:
     @property
     def lexicon(self) -> Lexicon:
         return Lexicon(self.settings.framenet, self.settings.expansion)
+
+    def _docs(self, block: Sequence[Passage]) -> list[Doc]:
+        docs = self._parse(_tidied(block))
+        for doc, passage in zip(docs, block, strict=True):
+            doc._.fn_source = passage.source
+        return docs
+
+    def _evidence(self, docs: Iterable[Doc], max_examples: int) -> Evidence:
+        evidence, followed = Evidence(max_examples), frozenset(self.followed)
+        for doc in docs:
+            evidence.add(doc, spans_key=self.settings.spans_key, followed=followed)
+        return evidence
 
     def _parse(self, texts: Sequence[_Text], *, tags_only: bool = False) -> list[Doc]:
         with _IN_USE:

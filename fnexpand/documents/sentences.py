@@ -25,7 +25,8 @@ class Sentences:
 
             firsts = Sentencizer().predict([doc])[0]
             starts = [token.idx for token, first in zip(doc, firsts, strict=True) if first]
-        self._bounds = [*starts, len(self._text)]
+        #: Where each sentence starts, and where the last one ends.
+        self.bounds = [*starts, len(self._text)]
         # All the targets of a sentence share one string, however long it is.
         self._sliced: dict[tuple[int, int], str] = {}
 
@@ -49,8 +50,8 @@ class Sentences:
         return self._example(text[start:end], start, offsets)
 
     def _containing(self, offsets: Sequence[Sequence[int]]) -> tuple[int, int]:
-        start = self._bounds[bisect_right(self._bounds, offsets[0][0]) - 1]
-        return start, self._bounds[bisect_right(self._bounds, offsets[-1][1] - 1)]
+        start = self.bounds[bisect_right(self.bounds, offsets[0][0]) - 1]
+        return start, self.bounds[bisect_right(self.bounds, offsets[-1][1] - 1)]
 
     def _example(self, text: str, start: int, offsets: Sequence[Sequence[int]]) -> Example:
         return Example(text, tuple((a - start, b - start) for a, b in offsets), self._source)

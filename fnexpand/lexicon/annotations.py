@@ -40,7 +40,7 @@ def of_document(release: Release, name: str) -> Iterator[Annotation]:
 
 
 def documents(release: Release) -> list[str]:
-    return sorted(path.name for path in (release.root / "fulltext").glob("*.xml"))
+    return release.documents
 
 
 def _annotations(root: etree._Element, document: str, lu: str, frame: str) -> Iterator[Annotation]:

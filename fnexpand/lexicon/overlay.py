@@ -16,7 +16,7 @@ from nltk.corpus.reader.xmldocs import XMLCorpusView
 
 from fnexpand.errors import InputError
 from fnexpand.lexicon.lexicon import Lexicon
-from fnexpand.lexicon.release import ACCEPTED, Release
+from fnexpand.lexicon.release import ACCEPTED, OWN_CORPUS, Release
 
 #: The files that `nltk.corpus.framenet` lists.
 INDEXES = ("frRelation.xml", "frameIndex.xml", "fulltextIndex.xml", "luIndex.xml", "semTypes.xml")
@@ -51,12 +51,16 @@ class Additions:
         self.units: dict[int, Any] = {}
         #: The reader of each new unit by its ID, and of each new frame by its name.
         self.readers: dict[int | str, Any] = {}
+        #: The exports' documents by their IDs, as the index lists them and with their readers.
+        self.documents: dict[int, tuple[Any, Any]] = {}
         found = []
         for export, manifest in lexicon.manifests.items():
             reader = FramenetCorpusReader(nltk_root(export.root), list(INDEXES))
             for index in INDEXES:
                 _check(reader, index)
             reader._buildluindex()
+            own = (doc for doc in reader.docs_metadata() if doc.corpname == OWN_CORPUS)
+            self.documents = {doc.ID: (doc, reader) for doc in own} | self.documents
             new = set(manifest.units.values())
             found += [(lu, reader) for number, lu in reader._lu_idx.items() if number in new]
             self.readers = {frame.name: reader for frame in manifest.frames} | self.readers
@@ -151,6 +155,25 @@ class OverlayReader(FramenetCorpusReader):  # type: ignore[misc]
             self._frame_idx[number] = self._handle_frame_elt(element, ignorekeys)
             self._frame_idx[number].URL = ""
         return self._frame_idx[number]
+
+    def doc(self, fn_docid: int) -> Any:
+        if self._additions is None or fn_docid not in self._additions.documents:
+            return super().doc(fn_docid)
+        listed, reader = self._additions.documents[fn_docid]
+        if Path(listed.filename).name != listed.filename:
+            raise InputError(
+                f"The document {listed.name} of {reader.root} lies outside it. Rename it."
+            )
+        element = _parse(reader, f"fulltext/{listed.filename}", "fullTextAnnotation")
+        document = self._handle_fulltextannotation_elt(element)
+        document.update(listed)
+        return document
+
+    def _buildcorpusindex(self) -> None:
+        super()._buildcorpusindex()
+        if self._additions:
+            for number, (listed, _) in self._additions.documents.items():
+                self._fulltext_idx.setdefault(number, listed)
 
     def _buildframeindex(self) -> None:
         super()._buildframeindex()

@@ -17,6 +17,8 @@ from fnexpand.records import Example, Offsets
 
 #: The statuses of an export's own units.
 ACCEPTED, PROPOSED = "Accepted", "Proposed"
+#: The corpus of an export's own documents.
+OWN_CORPUS = "fnexpand"
 NAMESPACE = "http://framenet.icsi.berkeley.edu"
 _NS = f"{{{NAMESPACE}}}"
 _PREFIXES = {"fn": NAMESPACE}
@@ -167,17 +169,23 @@ class Release:
                 found.append(Exemplar(int(sentence.attrib["ID"]), Example(text, offsets)))
         return sorted(found, key=lambda exemplar: exemplar.sentence_id)
 
+    @property
+    def documents(self) -> list[str]:
+        """The files of the full text, less an export's own, which a program annotated."""
+        names = (path.name for path in (self.root / "fulltext").glob("*.xml"))
+        return sorted(name for name in names if not name.startswith(f"{OWN_CORPUS}__"))
+
     def targets(self) -> Iterator[Target]:
         """The frame-annotated targets of the full text, document by document."""
-        for path in sorted((self.root / "fulltext").glob("*.xml")):
-            root = self.parse(f"fulltext/{path.name}")
-            corpus = path.name.partition("__")[0]
+        for name in self.documents:
+            root = self.parse(f"fulltext/{name}")
+            corpus = name.partition("__")[0]
             for sentence in root.iter(f"{_NS}sentence"):
                 text, number = sentence.findtext(f"{_NS}text", ""), int(sentence.attrib["ID"])
                 for annotation in sentence.iterfind(f"{_NS}annotationSet[@frameName]"):
                     if offsets := target_offsets(annotation, text):
                         lu, frame = annotation.get("luName", ""), annotation.get("frameName", "")
-                        yield Target(path.name, corpus, number, lu, frame, Example(text, offsets))
+                        yield Target(name, corpus, number, lu, frame, Example(text, offsets))
 
     def parse(self, file: str) -> etree._Element:
         try:

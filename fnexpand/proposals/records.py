@@ -113,6 +113,11 @@ class ProposalFile:
         accepted = {draft.name for draft in self.frames if draft.decision == "accept"}
         return frozenset(draft.name for draft in self.frames) - accepted
 
+    @property
+    def multiword_terms(self) -> list[str]:
+        """The nouns of several words, which a later run over more text looks for too."""
+        return [p.lu for p in self.proposals if p.lu.endswith(".n") and " " in p.lu]
+
     def words_of(self, draft: DraftFrame) -> list[Proposal]:
         """A draft's members, and the other words that name it as their frame."""
         members = set(draft.members)

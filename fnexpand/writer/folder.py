@@ -2,9 +2,11 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from fnexpand.elements.examples import ExampleLabeller
 from fnexpand.errors import InputError
 from fnexpand.files import StrPath, atomic_folder, check_writable
 from fnexpand.lexicon import manifest
@@ -19,8 +21,14 @@ from fnexpand.proposals.storage import files as proposal_files
 from fnexpand.proposals.storage import frame_files
 from fnexpand.workspace import clear_up
 from fnexpand.writer.hand_edits import checksums, rescue
-from fnexpand.writer.indexes import write_xml
+from fnexpand.writer.indexes import XmlWriter
+from fnexpand.writer.labelling import Labelling
+from fnexpand.writer.linking import Linker
+from fnexpand.writer.paragraphs import Paragraph, paragraphs
 from fnexpand.writer.selection import select
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
 
 _FRAMES = "frames.yaml"
 _README = """\
@@ -29,16 +37,21 @@ An expansion of FrameNet Release {version}, made with fnexpand
 The lexical units of status Proposed or Accepted were placed in their frames by a program, and
 only the Accepted ones have been reviewed. They, and the frames in expansion.json, are not the
 work of the FrameNet project. proposals.csv lists them with the proposals that were left out.
+Annotation of status AUTO_APP in those units, and in the documents of the corpus fnexpand, is a
+program's, and nobody has checked it.
 
 All else is from FrameNet (https://framenet.icsi.berkeley.edu), and is under the licence of that
 release; for 1.7 it is CC BY 3.0. Definitions that say so are from {wordnet}.
-The new example sentences stay under the terms of the texts that they come from.
+The new sentences stay under the terms of the texts that they come from.
 """
 
 
 @dataclass(frozen=True)
 class Summary:
-    """What an export holds. `left_out` counts the other proposals by the reason."""
+    """What an export holds. `left_out` counts the other proposals by the reason.
+
+    `documents` and `targets` are those of the full text.
+    """
 
     folder: Path
     proposed: int
@@ -46,6 +59,8 @@ class Summary:
     new_frames: int
     left_out: Mapping[str, int]
     warnings: tuple[str, ...] = ()
+    documents: int = 0
+    targets: int = 0
 
 
 def export(
@@ -59,6 +74,9 @@ def export(
     accepted_only: bool = False,
     drafts: Iterable[DraftFrame] = (),
     frames: StrPath | None = None,
+    elements: bool = False,
+    fulltext: "Iterable[Doc | Paragraph] | Doc | None" = None,
+    labeller: ExampleLabeller | None = None,
 ) -> Summary:
     """Write proposals, or a proposal file, as a FrameNet that NLTK opens.
 
@@ -70,6 +88,10 @@ def export(
         accepted_only: Leave out the undecided proposals.
         drafts: Draft frames besides a proposal file's own. The accepted ones are exported.
         frames: A YAML file of frames of your own.
+        elements: Label the sentences that have no frame elements, or those of another frame.
+        fulltext: Tagged Docs, to be written as full-text documents. Consecutive Docs with one
+            `doc._.fn_source` are the paragraphs of one document.
+        labeller: For the commands, whose flags may choose another model, parser or device.
     """
     lexicon = Lexicon(framenet, expansion)
     release = lexicon.release
@@ -85,22 +107,40 @@ def export(
         file = own.joined_to(file, FrameNames(lexicon))
 
     earlier_ids = replaced.units if replaced else {}
-    selection = select(file, lexicon, accepted_only=accepted_only, earlier_ids=earlier_ids)
-    if not selection.units:
+    selection = select(
+        file,
+        lexicon,
+        accepted_only=accepted_only,
+        earlier_ids=earlier_ids,
+        borrow=fulltext is not None,
+    )
+    if not selection.units and fulltext is None:
         raise InputError(_nothing_to_export(selection.left_out))
+    labeller = replace(labeller or ExampleLabeller(lexicon), new_frames=selection.frames)
+    labelling = Labelling(labeller, elements)
+    units = {borrowed.proposal: borrowed.unit.id for borrowed in selection.borrowed}
+    units |= {unit.proposal: unit.id for unit in selection.units}
 
     target = Path(folder).expanduser().resolve()
     users_own: list[str] = []
     warnings = list(selection.warnings)
     with atomic_folder(target, keep=users_own) as new:
-        editable = [*write_xml(new, selection, release, merged=merged), manifest.PROPOSALS]
+        xml = XmlWriter(new, release, labelling, merged=merged)
+        xml.write_units(selection)
+        documents = targets = 0
+        if fulltext is not None:
+            linker = Linker(file, selection, lexicon)
+            documents, targets = xml.write_texts(paragraphs(fulltext), linker)
+            if not units and not targets:
+                raise InputError(_nothing_to_export(selection.left_out))
+        editable = [*xml.finish(), manifest.PROPOSALS]
+        warnings += labelling.warnings
         _write_readme(new / "README.txt", release)
         warnings += proposal_files.write_listing(new / manifest.PROPOSALS, file)
         if selection.frames:
             (new / _FRAMES).write_text(frame_files.as_yaml(selection.frames), encoding="utf-8")
             editable.append(_FRAMES)
         written = sorted({manifest.NAME, *os.listdir(new)})
-        units = {unit.proposal: unit.id for unit in selection.units}
         sums = checksums(new, editable)
         Manifest(release.version, merged, units, selection.frames, written, sums).write(new)
         if replaced:
@@ -117,8 +157,8 @@ def export(
         for frame in selection.frames
         if frame.name not in used
     )
-    counts = proposed, accepted, len(selection.frames)
-    return Summary(Path(folder), *counts, selection.left_out, tuple(warnings))
+    counts = proposed, accepted + len(selection.borrowed), len(selection.frames)
+    return Summary(Path(folder), *counts, selection.left_out, tuple(warnings), documents, targets)
 
 
 def check_destination(

@@ -16,12 +16,13 @@ def checksums(folder: Path, files: Iterable[str]) -> dict[str, str]:
 def rescue(old: Path, manifest: Manifest, new: Path) -> list[str]:
     """Copy what is changed in `old` into a folder of its own in `new`, and say so.
 
-    A file of the user's own is copied too, where the new export would take its name.
+    A file or a folder of the user's own is copied too, where the new export would take its name.
     """
     present = checksums(old, (file for file in manifest.checksums if (old / file).is_file()))
     changed = [file for file, checksum in present.items() if checksum != manifest.checksums[file]]
     taken = (entry.name for entry in new.iterdir() if entry.name not in manifest.files)
-    changed += [name for name in taken if (old / name).is_file()]
+    own = (path for name in taken for path in (old / name, *sorted((old / name).rglob("*"))))
+    changed += [path.relative_to(old).as_posix() for path in own if path.is_file()]
     if not changed:
         return []
     folder = next(name for n in count(1) if not (old / (name := f"edited-{n}")).exists())

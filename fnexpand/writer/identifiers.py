@@ -5,10 +5,13 @@ whatever else has been added or removed.
 """
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 
 #: Far above the release's highest ID, an annotation set's at under 7 million.
 FIRST = 100_000_000
+#: From here to `FIRST` lie the full text's sentences and annotation sets.
+_FIRST_RUNNING = 10_000_000
 #: The schema's IDs are 32-bit and signed.
 END = 2**31
 
@@ -30,3 +33,9 @@ class Numbering:
                 self._taken.add(number)
                 self._numbers[key] = number
         return self._numbers[key]
+
+
+def running(key: str) -> Iterator[int]:
+    """Consecutive IDs, for things too many to remember. Another key starts them elsewhere."""
+    start = _FIRST_RUNNING + Numbering()[key] % (FIRST - _FIRST_RUNNING)
+    return chain(range(start, FIRST), range(_FIRST_RUNNING, start))

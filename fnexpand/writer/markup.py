@@ -42,12 +42,12 @@ def tag(name: str) -> str:
     return f"{{{NAMESPACE}}}{name}"
 
 
-def document(name: str, /, **attributes: object) -> Element:
-    """A root element, with the release's style sheet of the same name."""
+def document(name: str, sheet: str = "", /, **attributes: object) -> Element:
+    """A root element, with one of the release's style sheets: by default, that of its name."""
     # NLTK reads no prefixes, so FrameNet's namespace is the default one.
     namespaces: Any = {None: NAMESPACE}
     root = etree.Element(tag(name), _attributes(attributes), nsmap=namespaces)
-    root.addprevious(etree.PI("xml-stylesheet", f'type="text/xsl" href="{name}.xsl"'))
+    root.addprevious(etree.PI("xml-stylesheet", f'type="text/xsl" href="{sheet or name}.xsl"'))
     return root
 
 

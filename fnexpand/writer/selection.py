@@ -2,13 +2,15 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
+from typing import NamedTuple
 
 from fnexpand.errors import InputError
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.names import lemma, part_of_speech, plain_name
 from fnexpand.lexicon.new_frames import NewFrame
+from fnexpand.lexicon.release import Release, Unit
 from fnexpand.proposals.decisions.structure import checked, unmapped
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile
@@ -40,6 +42,14 @@ class NewUnit:
     decided_at: str = ""
 
 
+class Borrowed(NamedTuple):
+    """An accepted LU of an expansion, after the ID of its proposal there."""
+
+    proposal: str
+    source: Release
+    unit: Unit
+
+
 @dataclass(frozen=True)
 class Selection:
     """`left_out` counts the other proposals by the reason.
@@ -52,6 +62,7 @@ class Selection:
     left_out: Counter[str]
     credits: Mapping[str, tuple[str, str]]
     warnings: list[str]
+    borrowed: list[Borrowed]
 
 
 def select(
@@ -60,7 +71,9 @@ def select(
     *,
     accepted_only: bool,
     earlier_ids: Mapping[str, int],
+    borrow: bool = False,
 ) -> Selection:
+    """With `borrow`, the expansions' accepted LUs are repeated, but for those written anew."""
     release = lexicon.release
     existing = {(plain_name(unit.name), unit.frame) for unit in release.units}
     groups: dict[tuple[str, str], list[Proposal]] = defaultdict(list)
@@ -78,7 +91,8 @@ def select(
         else:
             groups[key].append(proposal)
 
-    ids = Numbering((unit.id for unit in release.units), earlier_ids)
+    borrowed = _borrowed(lexicon, existing.union(groups), file.by_id) if borrow else []
+    ids = Numbering((u.id for u in (*release.units, *(b.unit for b in borrowed))), earlier_ids)
     # Every proposal is numbered, so that no decision changes which of two equal hashes gives way.
     numbers = {key: ids[key] for key in sorted(file.by_id)}
     if len(numbers) < len(file.proposals):
@@ -89,10 +103,27 @@ def select(
     if repeated := sum(len(group) - 1 for group in groups.values()):
         left_out["joined with another of the same name and frame"] = repeated
     names = FrameNames(Lexicon(release.root))
-    frames, warnings = _new_frames(file, lexicon, {unit.frame for unit in units})
+    used = {unit.frame for unit in units} | {b.unit.frame for b in borrowed}
+    frames, warnings = _new_frames(file, lexicon, used)
     _check_frames(units, names, [frame.name for frame in frames])
     credits = {d.name: (d.decided_by, d.decided_at) for d in file.frames if d.decision == "accept"}
-    return Selection(units, frames, left_out, credits, warnings)
+    return Selection(units, frames, left_out, credits, warnings, borrowed)
+
+
+def _borrowed(
+    lexicon: Lexicon, present: set[tuple[str, str]], proposals: Container[str]
+) -> list[Borrowed]:
+    """Of two with one name and frame, or with one ID, the first."""
+    found: dict[int, Borrowed] = {}
+    for source, manifest in lexicon.manifests.items():
+        owners = {number: proposal for proposal, number in manifest.units.items()}
+        for unit in lexicon.units_by_source[source]:
+            key = (plain_name(unit.name), unit.frame)
+            if unit.id in owners and unit.id not in found and key not in present:
+                present.add(key)
+                owner = f"lu{unit.id}" if owners[unit.id] in proposals else owners[unit.id]
+                found[unit.id] = Borrowed(owner, source, unit)
+    return list(found.values())
 
 
 def _name(proposal: Proposal) -> str:
@@ -113,7 +144,10 @@ def _unit(
     # The ID is that of the proposal that was in this frame first, whichever is accepted since.
     owner = min(group, key=lambda p: (p.predicted_frame != frame, p.id not in exported, p.id))
     definitions = (plain_text(p.definition).strip() for p in group)
-    examples = (_example(example, p.lu) for p in group for example in p.examples)
+    examples: dict[object, Example] = {}
+    for example in (_example(example, p.lu) for p in group for example in p.examples):
+        kept = examples.setdefault(key := (example.text, example.offsets, example.source), example)
+        examples[key] = max(kept, example, key=lambda e: (e.frame == frame, e.checked))
     return NewUnit(
         id=numbers[owner.id],
         proposal=owner.id,
@@ -121,21 +155,32 @@ def _unit(
         frame=frame,
         accepted=group[0].decision == "accept",
         definition=next((d for d in definitions if d not in ("", NO_DEFINITION)), NO_DEFINITION),
-        examples=tuple(dict.fromkeys(examples)),
+        examples=tuple(examples.values()),
         decided_by=group[0].decided_by if group[0].decision else "",
         decided_at=group[0].decided_at if group[0].decision else "",
     )
 
 
 def _example(example: Example, lu: str) -> Example:
+    text = plain_text(example.text)
     offsets = tuple(sorted((start, end) for start, end in example.offsets))
-    bounds = [0, *(bound for part in offsets for bound in part), len(example.text)]
-    if not offsets or bounds != sorted(bounds) or any(start == end for start, end in offsets):
+    if not offsets or not _lie_apart(offsets, text):
         raise InputError(
             f"An example of {lu} has the offsets {list(map(list, offsets))}, which mark no target "
             f"in {example.text[:80]!r}. Correct them or remove the example."
         )
-    return Example(plain_text(example.text), offsets, example.source)
+    spans = sorted((start, end) for element in example.elements for start, end in element.offsets)
+    if not _lie_apart(spans, text) or not all(text[start:end].strip() for start, end in spans):
+        raise InputError(
+            f"An example of {lu} has elements at {list(map(list, spans))}, which overlap or mark "
+            f"no words in {example.text[:80]!r}. Correct them or remove them."
+        )
+    return replace(example, text=text, offsets=offsets)
+
+
+def _lie_apart(spans: Sequence[tuple[int, int]], text: str) -> bool:
+    bounds = [0, *(bound for span in spans for bound in span), len(text)]
+    return bounds == sorted(bounds) and all(start < end for start, end in spans)
 
 
 def _new_frames(

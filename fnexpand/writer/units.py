@@ -1,14 +1,17 @@
 """A new LU in its three places: the index, its frame's file and a file of its own."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
+from fnexpand.elements.parses import Parse
 from fnexpand.english.lexemes import lexemes
 from fnexpand.lexicon.names import part_of_speech
 from fnexpand.lexicon.wordnet import load_wordnet
-from fnexpand.records import Example
+from fnexpand.writer.annotation import add_annotation, add_tags
 from fnexpand.writer.identifiers import Numbering
 from fnexpand.writer.markup import CREATOR, Element, add, document, save, tag, timestamp
 from fnexpand.writer.selection import NewUnit
+from fnexpand.writer.valences import add_valences
 
 STATUSES = {
     "Proposed": f"LU proposed by {CREATOR}, a program, and not yet reviewed",
@@ -30,7 +33,8 @@ class UnitWriter:
         for status in sorted(STATUSES.keys() - listed):
             add(legend, "statusType", description=STATUSES[status], name=status)
 
-    def write(self, unit: NewUnit, frame: Element) -> None:
+    def write(self, unit: NewUnit, frame: Element, parses: Sequence[Parse | None]) -> None:
+        """`parses` has one for each example that is labelled, and None for each other."""
         status = "Accepted" if unit.accepted else "Proposed"
         identity = {"ID": unit.id, "name": unit.name, "status": status}
         pos, count = part_of_speech(unit.name).upper(), len(unit.examples)
@@ -65,37 +69,32 @@ class UnitWriter:
             frameID=frame.get("ID"),
             totalAnnotated=count,
         )
-        _add_header(root, frame)
+        add_header(root, frame)
         add(root, "definition", unit.definition)
         _add_lexemes(root, unit)
         if unit.examples:
-            corpus = add(root, "subCorpus", name=CREATOR)
-            for example in unit.examples:
-                self._add_sentence(corpus, example, f"{unit.id} {example}")
+            self._add_sentences(root, unit, frame, parses)
         save(root, self._folder / f"lu{unit.id}.xml")
 
-    def _add_sentence(self, corpus: Element, example: Example, key: str) -> None:
-        ids = self._annotation_ids
-        sentence = add(corpus, "sentence", ID=ids[key], externalID=example.source or None)
-        add(sentence, "text", example.text)
-        # NLTK expects the words' tags first, and then every layer of a frame's annotation.
-        tags = add(sentence, "annotationSet", ID=ids[f"tags {key}"], status="UNANN")
-        add(tags, "layer", rank=1, name="PENN")
-        annotation = add(
-            sentence,
-            "annotationSet",
-            ID=ids[f"frame {key}"],
-            status="AUTO_APP",
-            cDate=self._created,
-        )
-        target = add(annotation, "layer", rank=1, name="Target")
-        for start, end in example.offsets:
-            add(target, "label", name="Target", start=start, end=end - 1, cBy=CREATOR)
-        for layer in ("FE", "GF", "PT"):
-            add(annotation, "layer", rank=1, name=layer)
+    def _add_sentences(
+        self, root: Element, unit: NewUnit, frame: Element, parses: Sequence[Parse | None]
+    ) -> None:
+        ids, patterns = self._annotation_ids, {}
+        corpus = add(root, "subCorpus", name=CREATOR)
+        for example, parse in zip(unit.examples, parses, strict=True):
+            key = f"{unit.id} {example}"
+            sentence = add(corpus, "sentence", ID=ids[key], externalID=example.source or None)
+            add(sentence, "text", example.text)
+            add_tags(sentence, ids[f"tags {key}"], parse)
+            number = ids[f"frame {key}"]
+            patterns[number] = add_annotation(
+                sentence, example, parse, frame, unit.decided_by, ID=number, cDate=self._created
+            )
+        if any(parses):
+            corpus.addprevious(add_valences(root, patterns))
 
 
-def _add_header(root: Element, frame: Element) -> None:
+def add_header(root: Element, frame: Element) -> None:
     listed = add(add(root, "header"), "frame")
     for element in frame.iterfind(tag("FE")):
         shown = {key: element.get(key) for key in ("name", "abbrev", "fgColor", "bgColor")}

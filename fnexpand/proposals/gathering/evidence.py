@@ -145,7 +145,9 @@ class Evidence:
         self, doc: "Doc", *, spans_key: str | None = None, followed: Container[str] = ()
     ) -> None:
         """Count the spans that the component left in a Doc; of known ones, those `followed`."""
-        spans = [s for s in _spans(doc, spans_key) if s.fn_status != "known" or s.fn_lu in followed]
+        spans = [
+            s for s in tagged_spans(doc, spans_key) if s.fn_status != "known" or s.fn_lu in followed
+        ]
         self.size += int((doc.to_array(["IS_PUNCT", "IS_SPACE"]).sum(1) == 0).sum()) if doc else 0
         if not spans:
             return
@@ -242,7 +244,7 @@ def _with_elements(example: Example, span: Any) -> Example:
     return replace(example, elements=elements, frame=span.fn_frame)
 
 
-def _spans(doc: "Doc", spans_key: str | None) -> list[Any]:
+def tagged_spans(doc: "Doc", spans_key: str | None) -> list[Any]:
     """The extensions of each span."""
     import spacy
     from spacy.tokens import Doc
