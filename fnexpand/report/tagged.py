@@ -46,6 +46,7 @@ class _Marker:
 
     statuses: Counter[str] = field(default_factory=Counter)
     frames: Counter[str] = field(default_factory=Counter)
+    has_elements: bool = False
 
     def mark(self, text: str, records: Iterable[Record]) -> Markup:
         """Cut the text wherever a target starts or ends, since HTML's elements cannot overlap.
@@ -64,6 +65,7 @@ class _Marker:
                 starts[start].add(number)
                 ends[end].add(number)
         edges = _element_edges(tags)
+        self.has_elements |= bool(edges)
 
         wraps = dict(match.span() for match in _HARD_WRAP.finditer(text))
         parts: list[Markup] = []

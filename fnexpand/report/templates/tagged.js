@@ -1,9 +1,10 @@
 "use strict";
 
-const [card, stepper] = ["card", "stepper"].map((id) => document.getElementById(id));
+const [card, stepper, roles] = ["card", "stepper", "roles"].map((id) => document.getElementById(id));
 const [header, main, summary] = ["header", "main", "aside"].map((tag) => document.querySelector(tag));
 // The page streams, so the summary is written last. It is read first.
 main.before(summary);
+main.classList.toggle("with-elements", !!main.querySelector("[data-elements]"));
 
 const labelsOf = (mark) => mark.dataset.tags.split(" ").map((n) => document.getElementById(`t${n}`));
 const recordOf = (label) => JSON.parse(label.dataset.record);
@@ -17,7 +18,51 @@ function writeName(element, name) {
   element.replaceChildren(...name.split(/(?<=_)/).flatMap((part) => [part, document.createElement("wbr")]));
 }
 
-function describe(record) {
+// None is near the blue of a target.
+const HUES = [150, 55, 325, 200, 20, 105, 295];
+// The frame elements that are shown: each one's stretches of the text, and its name above them.
+let painted = [];
+
+function paint(node, hue) {
+  node.classList.add("painted");
+  node.style.setProperty("--hue", hue);
+  return node;
+}
+
+function describeElements(part, elements, label, inText) {
+  if (!elements.length) return add(part, "p", "No frame elements were found.", "quiet none");
+  const names = [...new Set(elements.map(({ name }) => name))];
+  const list = add(part, "ul", "", "elements");
+  for (const [number, { name, text, confidence }] of elements.entries()) {
+    const hue = HUES[names.indexOf(name) % HUES.length];
+    const row = add(list, "li");
+    const words = add(row, "span");
+    words.append(paint(add(words, "b", name), hue), " ", text);
+    add(row, "span", confidence.toFixed(2), "number quiet");
+    if (!inText) continue;
+    const stretches = [...label.closest(".text").querySelectorAll(`[data-elements~="${label.id.slice(1)}-${number}"]`)];
+    for (const stretch of stretches) paint(stretch, hue);
+    if (stretches.length) painted.push({ stretches, role: paint(add(roles, "span", name), hue) });
+  }
+}
+
+// The names lie over the text, so that nothing moves under the pointer. One may push the next aside.
+function placeRoles() {
+  const ceiling = Math.max(0, header.getBoundingClientRect().bottom);
+  let last = null;
+  for (const { stretches, role } of painted) {
+    const start = [...stretches[0].getClientRects()].find(({ width }) => width) ?? stretches[0].getBoundingClientRect();
+    const top = start.top - role.offsetHeight;
+    const left = last && Math.abs(last.top - top) < 4 ? Math.max(start.left, last.right + 2) : start.left;
+    role.style.top = `${top}px`;
+    role.style.left = `${Math.min(left, document.documentElement.clientWidth - role.offsetWidth)}px`;
+    role.style.visibility = top < ceiling ? "hidden" : "";
+    last = role.getBoundingClientRect();
+  }
+}
+
+function describe(label, isLast) {
+  const record = recordOf(label);
   const part = add(card, "div");
   add(part, "h3", record.lu);
   const scores = `confidence ${record.confidence.toFixed(2)} · anomaly score ${record.anomaly_score.toFixed(2)}`;
@@ -29,6 +74,7 @@ function describe(record) {
     add(row, "span", "", "bar").style.setProperty("--share", `${100 * probability}%`);
     add(row, "span", probability.toFixed(2), "number quiet");
   }
+  if (record.frame && record.elements) describeElements(part, record.elements, label, isLast);
 }
 
 let anchor = null;
@@ -37,6 +83,9 @@ function hideCard() {
   anchor = null;
   card.hidden = true;
   card.replaceChildren();
+  roles.replaceChildren();
+  for (const { stretches } of painted) for (const stretch of stretches) stretch.classList.remove("painted");
+  painted = [];
   for (const mark of document.querySelectorAll(".lit")) mark.classList.remove("lit");
   document.querySelector("[aria-describedby]")?.removeAttribute("aria-describedby");
 }
@@ -49,7 +98,7 @@ function showCard(element) {
   if (!labels.length) return;
   anchor = target;
   for (const label of labels) {
-    describe(recordOf(label));
+    describe(label, label === labels.at(-1));
     const parts = label.closest(".text").querySelectorAll(`[data-tags~="${label.id.slice(1)}"]`);
     for (const part of parts) part.classList.add("lit");
   }
@@ -63,8 +112,14 @@ function placeCard() {
   const box = anchor.getBoundingClientRect();
   const floor = stepper.hidden ? innerHeight : stepper.getBoundingClientRect().top;
   card.hidden = box.bottom <= Math.max(0, header.getBoundingClientRect().bottom) || box.top >= innerHeight;
-  const below = box.bottom + card.offsetHeight + 16 < floor;
-  card.style.top = `${Math.max(8, below ? box.bottom + 8 : box.top - card.offsetHeight - 8)}px`;
+  placeRoles();
+  // It keeps clear of the frame elements too, where there is room.
+  const shown = [anchor, ...painted.flatMap(({ stretches, role }) => [...stretches, role])];
+  const boxes = shown.map((node) => node.getBoundingClientRect());
+  const below = (some) => Math.max(...some.map(({ bottom }) => bottom)) + 8;
+  const above = (some) => Math.min(...some.map(({ top }) => top)) - card.offsetHeight - 8;
+  const fits = (top) => top >= 8 && top + card.offsetHeight + 8 < floor;
+  card.style.top = `${[below(boxes), above(boxes), below([box])].find(fits) ?? Math.max(8, above([box]))}px`;
   card.style.left = `${Math.max(8, Math.min(box.left, document.documentElement.clientWidth - card.offsetWidth - 8))}px`;
 }
 
