@@ -1,6 +1,7 @@
 """The two reports as a reader uses them, on made-up records."""
 
 import random
+from itertools import pairwise
 
 import pytest
 from playwright.sync_api import expect
@@ -12,6 +13,18 @@ PHONE = {"width": 360, "height": 700}
 # The elements under this selector whose text runs past their box, or past the window.
 CUT = """(selector) => [...document.querySelectorAll(selector)].filter((e) =>
   e.scrollWidth > e.clientWidth + 1 || e.getBoundingClientRect().right > innerWidth).length"""
+# WCAG's ratio of each one's text to its background. A canvas turns any colour into sRGB.
+CONTRASTS = """(selector) => [...document.querySelectorAll(selector)].map((e) => {
+  const pen = new OffscreenCanvas(1, 1).getContext("2d"), style = getComputedStyle(e);
+  const light = [style.color, style.backgroundColor].map((colour) => {
+    pen.fillStyle = colour;
+    pen.fillRect(0, 0, 1, 1);
+    const [r, g, b] = [...pen.getImageData(0, 0, 1, 1).data].map((v) =>
+      v <= 10 ? v / 3294.6 : ((v / 255 + 0.055) / 1.055) ** 2.4);
+    return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05;
+  });
+  return Math.max(...light) / Math.min(...light);
+})"""
 
 
 @pytest.fixture
@@ -136,3 +149,34 @@ def test_a_new_list_starts_at_its_top(atlas):
     assert atlas.evaluate("panel.scrollTop") > 0
     atlas.get_by_label("Search the map").fill("Frame")
     assert atlas.evaluate("panel.scrollTop") == 0
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_a_targets_elements_are_shown_under_their_names(show, scheme):
+    def record(lu, start, end, *elements):
+        scores = {"confidence": 0.8, "anomaly_score": 0.1, "candidates": []}
+        named = [
+            {"name": name, "text": "<i>", "offsets": parts, "confidence": 0.9}
+            for name, *parts in elements
+        ]
+        where = {"offsets": [[start, end]], "elements": named}
+        return {"lu": lu, "status": "known", "frame": "Giving", **scores, **where}
+
+    text = "I gave him a red\ncup today."
+    give = [("Donor", [0, 1]), ("Recipient", [7, 10]), ("Theme", [11, 16], [17, 20])]
+    records = [record("give.v", 2, 6, *give), record("red.a", 13, 16, ("Entity", [17, 20]))]
+    page = show("".join(tagged.render([("a.txt", text, records)])))
+    page.emulate_media(color_scheme=scheme)
+    before = page.locator("#t1").bounding_box()
+    page.locator("#t0").focus()
+    expect(page.locator("#roles span")).to_have_text(["Donor", "Recipient", "Theme"])
+    expect(page.locator("main .painted")).to_have_text(["I", "him", "a ", "red", "cup"])
+    expect(page.locator("#card .elements li").first).to_have_text("Donor <i>0.90")
+    boxes = [role.bounding_box() for role in page.locator("#roles span").all()]
+    assert all(a["x"] + a["width"] <= b["x"] for a, b in pairwise(boxes))
+    assert page.locator("#t1").bounding_box() == before
+    assert min(page.evaluate(CONTRASTS, "#roles span, main .painted")) >= 4.5
+    page.keyboard.press("Tab")
+    expect(page.locator("main .painted")).to_have_text(["cup"])
+    page.keyboard.press("Escape")
+    expect(page.locator(".painted")).to_have_count(0)

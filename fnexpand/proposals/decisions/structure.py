@@ -105,7 +105,7 @@ class _Links:
 
     def add(self, own: str, relation: NewRelation) -> NewRelation:
         types = self._frames.lexicon.release.relation_types
-        kind = _spelled(relation.type, types, "FrameNet has no relation")
+        kind = spelled_as(relation.type, types, "FrameNet has no relation")
         if bool(relation.parent) == bool(relation.child):
             raise InputError("A relation has one other frame. Name its parent or its child.")
         role = "parent" if relation.parent else "child"
@@ -158,7 +158,7 @@ def _mapped(
 ) -> NewRelation:
     def find(typed: str, frame: str) -> str:
         names = [element.name for element in elements_of(frame, drafts, frames)]
-        return _spelled(typed, names, f"{frame} has no element")
+        return spelled_as(typed, names, f"{frame} has no element")
 
     pairs = {find(a, own): find(b, relation.other) for a, b in relation.elements.items()}
     if len(pairs) < len(relation.elements):
@@ -166,7 +166,7 @@ def _mapped(
     return replace(relation, elements=pairs)
 
 
-def _spelled(typed: str, names: Sequence[str], lack: str) -> str:
+def spelled_as(typed: str, names: Sequence[str], lack: str) -> str:
     folded = {fold(name): name for name in names}
     if fold(typed) in folded:
         return folded[fold(typed)]

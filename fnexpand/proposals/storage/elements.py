@@ -1,11 +1,15 @@
 """An example's frame elements in a proposal file, where a user may have edited them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 from typing import Any
 
+from fnexpand.proposals.decisions.structure import spelled_as
+from fnexpand.proposals.names import FrameNames, fold
+from fnexpand.proposals.records import Proposal
 from fnexpand.records import Element, Example, Offsets, Record
 
 _KEYS = ("frame", "checked", "elements")
@@ -46,6 +50,42 @@ def with_elements(
         if start < end:
             raise ElementError(f"{place}: {one} and {other} overlap. Shorten or delete one.")
     return replace(example, elements=tuple(elements), frame=frame, checked=checked)
+
+
+class ElementNames:
+    """Spells the names in examples as the release does, and refuses an element that it lacks.
+
+    Other frames' elements are let be, since they may have changed after the labelling.
+    """
+
+    def __init__(self, frames: FrameNames, drafts: Iterable[str]) -> None:
+        self._frames, self._drafts = frames, list(drafts)
+        self._find = cache(self._frame)
+
+    def spelled(self, proposal: Proposal) -> Proposal:
+        if not any(example.frame for example in proposal.examples):
+            return proposal
+        numbered = enumerate(proposal.examples, 1)
+        return replace(proposal, examples=tuple(self._example(e, n) for n, e in numbered))
+
+    def _example(self, example: Example, number: int) -> Example:
+        if not example.frame:
+            return example
+        frame, names = self._find(example.frame)
+        lack = f"Example {number}: {frame} has no element"
+        elements = (
+            e if not names or e.name in names else replace(e, name=spelled_as(e.name, names, lack))
+            for e in example.elements
+        )
+        return replace(example, elements=tuple(elements), frame=frame)
+
+    def _frame(self, typed: str) -> tuple[str, list[str]]:
+        if typed not in self._frames and fold(typed) not in map(fold, self._drafts):
+            return typed, []
+        frame, release = self._frames.find(typed, self._drafts), self._frames.lexicon.release
+        if frame in self._drafts or frame not in release.frame_names:
+            return frame, []
+        return frame, [element.name for element in release.frame(frame).elements]
 
 
 def _element(stored: Any, sentence: str, place: str) -> Element:

@@ -21,6 +21,7 @@ from fnexpand.proposals.decisions.rulings import ruling_of
 from fnexpand.proposals.names import FrameNames, fold
 from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile, proposal_id
 from fnexpand.proposals.storage import sheets
+from fnexpand.proposals.storage.elements import ElementNames
 from fnexpand.proposals.storage.fields import (
     FIELDS,
     drafts_in,
@@ -340,19 +341,22 @@ def _with_frames_checked(
 ) -> ProposalFile:
     """Every wrong name is reported at once, so that one visit to the spreadsheet mends them."""
     drafts = [draft.name for draft in file.frames]
+    elements = ElementNames(frames, drafts)
     proposals, typed = [], set()
     faults: list[str] = []
     for proposal in file.proposals:
         offered = {None, proposal.predicted_frame, *(c["frame"] for c in proposal.candidates)}
-        if proposal.frame not in offered and len(faults) < 10:
-            try:
+        try:
+            if proposal.frame not in offered:
                 proposal = replace(
                     proposal, frame=frames.find_lexical(proposal.frame or "", drafts)
                 )
                 typed.add(proposal.frame)
-            except InputError as error:
-                faults.append(f"{places[proposal.id]}: {error}")
-        proposals.append(proposal)
+            proposals.append(elements.spelled(proposal))
+        except InputError as error:
+            faults.append(f"{places[proposal.id]}: {error}")
+            if len(faults) == 10:
+                break
     if faults:
         raise InputError("\n".join(faults))
     pinned = [replace(d, edited=True) if d.name in typed else d for d in file.frames]
