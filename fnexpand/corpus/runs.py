@@ -28,10 +28,10 @@ from fnexpand.proposals.rounds import without_rejected
 from fnexpand.records import DEFAULT_MODEL, DEFAULT_SPACY_MODEL
 from fnexpand.scoring.folder import identity, model_folder
 from fnexpand.workers import map_in_order
-from fnexpand.writer.paragraphs import Paragraph
 
 if TYPE_CHECKING:
     from fnexpand.elements.examples import ExampleLabeller
+    from fnexpand.writer.paragraphs import Paragraph
 
 
 def read(
@@ -103,7 +103,7 @@ def gather_evidence(
     multiwords: bool = False,
     earlier_terms: Iterable[str] = (),
     checkpoint: Checkpoint | None = None,
-    text: Spool[Paragraph] | None = None,
+    text: Spool["Paragraph"] | None = None,
     jobs: int = 1,
     scheduler: str | None = None,
     **settings: Any,
@@ -142,7 +142,7 @@ def gather_evidence(
 
 def tag_paragraphs(
     passages: Iterable[Passage], *, multiwords: Iterable[str] = (), jobs: int = 1, **settings: Any
-) -> Iterator[Paragraph]:
+) -> Iterator["Paragraph"]:
     """The text for an export of proposals that were gathered before, with their `multiwords`."""
     tagger = replace(_following(settings), terms=tuple(sorted(multiwords)))
     return chain.from_iterable(map_in_order(tagger.paragraphs, blocks(passages), jobs=jobs))

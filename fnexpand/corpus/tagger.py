@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -24,7 +24,9 @@ from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.proposals.gathering.evidence import Evidence
 from fnexpand.records import DEFAULT_SPACY_MODEL, Element
-from fnexpand.writer.paragraphs import Paragraph
+
+if TYPE_CHECKING:
+    from fnexpand.writer.paragraphs import Paragraph
 
 #: A block, the unit of work, holds about this many characters: a second or two of parsing.
 BLOCK = 60_000
@@ -86,15 +88,15 @@ class Tagger:
     def gather(self, block: Sequence[Passage], *, max_examples: int) -> Evidence:
         return self._evidence(self._docs(block), max_examples)
 
-    def paragraphs(self, block: Sequence[Passage]) -> list[Paragraph]:
-        return list(map(Paragraph.of, self._docs(block)))
+    def paragraphs(self, block: Sequence[Passage]) -> list["Paragraph"]:
+        return _paragraphs(self._docs(block))
 
     def gather_whole(
         self, block: Sequence[Passage], *, max_examples: int
-    ) -> tuple[Evidence, list[Paragraph]]:
+    ) -> tuple[Evidence, list["Paragraph"]]:
         """`gather` and `paragraphs` from one parse."""
         docs = self._docs(block)
-        return self._evidence(docs, max_examples), list(map(Paragraph.of, docs))
+        return self._evidence(docs, max_examples), _paragraphs(docs)
 
     def count_terms(self, block: Sequence[Passage]) -> TermCounts:
         """This needs neither the parser nor the scorer, so it is much quicker than tagging."""
@@ -138,6 +140,12 @@ class Tagger:
             scored = docs if tags_only else component.pipe(docs, batch_size=size)
             parsed, given = iter(list(plain)), iter(list(scored))
             return [next(parsed if isinstance(text, PlainText) else given) for text in texts]
+
+
+def _paragraphs(docs: Iterable[Doc]) -> list["Paragraph"]:
+    from fnexpand.writer.paragraphs import Paragraph  # Only an export waits for the writer.
+
+    return list(map(Paragraph.of, docs))
 
 
 def _tidied(block: Sequence[Passage]) -> list[_Text]:
