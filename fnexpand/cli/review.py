@@ -6,7 +6,13 @@ import webbrowser
 
 import click
 
-from fnexpand.cli.options import expansion_option, framenet_option, frames_option
+from fnexpand.cli.options import (
+    expansion_option,
+    framenet_option,
+    frames_option,
+    model_option,
+    spacy_model_option,
+)
 
 
 @click.command()
@@ -25,6 +31,13 @@ from fnexpand.cli.options import expansion_option, framenet_option, frames_optio
     help="The port to listen on, at 127.0.0.1.  [default: any free one]",
 )
 @click.option("--no-browser", is_flag=True, help="Print the page's address without opening it.")
+@click.option(
+    "--elements",
+    is_flag=True,
+    help="Label the sentences' frame elements, even if the file was proposed without them.",
+)
+@model_option
+@spacy_model_option
 @frames_option
 @framenet_option
 @expansion_option
@@ -33,6 +46,9 @@ def review(
     reviewer: str | None,
     port: int,
     no_browser: bool,
+    elements: bool,
+    model: str,
+    spacy_model: str,
     frames: str | None,
     framenet: str | None,
     expansion: tuple[str, ...],
@@ -41,6 +57,7 @@ def review(
 
     FILE is a .jsonl, .csv or .xlsx file from `fnexpand propose`. Each decision is saved at once.
     """
+    from fnexpand.elements.examples import ExampleLabeller
     from fnexpand.lexicon.lexicon import Lexicon
     from fnexpand.proposals.storage import frame_files
     from fnexpand.proposals.storage.store import Store
@@ -51,7 +68,8 @@ def review(
     if frames:
         Store(file, lexicon, frame_files.read(frames, lexicon)).update(lambda joined: joined)
         click.echo(f"The frames of {click.format_filename(frames)} are now in the file.")
-    server = listen(create_app(file, lexicon, reviewer), port)
+    labeller = ExampleLabeller(lexicon, model, spacy_model=spacy_model)
+    server = listen(create_app(file, lexicon, reviewer, elements=elements, labeller=labeller), port)
     address = f"http://{server.host}:{server.port}/"
     click.echo(f"Reviewing {click.format_filename(file)} at {address}")
     click.echo(

@@ -7,13 +7,15 @@ from pydantic import TypeAdapter, ValidationError
 
 from fnexpand.errors import InputError
 from fnexpand.lexicon.new_frames import NewElement, NewRelation
-from fnexpand.proposals.decisions import edits
+from fnexpand.proposals.decisions import edits, sentences
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import ProposalFile
+from fnexpand.records import Element
 
 Form = Mapping[str, str]
 
 _WORDS_BY_FRAME = TypeAdapter(dict[str, list[str]])
+_ELEMENTS = TypeAdapter(list[Element])
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,10 @@ _STRUCTURE = TypeAdapter(_Structure)
 
 @dataclass(frozen=True)
 class Actions:
-    NAMES = ("proposal", "bulk", "add", "draft", "move", "remove", "create", "delete")
+    NAMES = (
+        *("proposal", "bulk", "add", "sentence", "drop"),
+        *("draft", "move", "remove", "create", "delete"),
+    )
 
     frames: FrameNames
     reviewer: str
@@ -53,6 +58,21 @@ class Actions:
 
     def add(self, file: ProposalFile, form: Form) -> ProposalFile:
         return edits.add_word(file, form["lu"], form.get("definition", ""), form.get("example", ""))
+
+    def sentence(self, file: ProposalFile, form: Form) -> ProposalFile:
+        """The form has all the elements that the reviewer passes, or else withdraws the check."""
+        if "elements" not in form:
+            return sentences.uncheck(file, form["id"], form["sentence"])
+        try:
+            elements = _ELEMENTS.validate_json(form["elements"], strict=True)
+        except ValidationError:
+            raise InputError("Each element must have a name and pairs of offsets.") from None
+        return sentences.correct(
+            file, form["id"], form["sentence"], form["frame"], elements, self.frames
+        )
+
+    def drop(self, file: ProposalFile, form: Form) -> ProposalFile:
+        return sentences.drop(file, form["id"], form["sentence"])
 
     def draft(self, file: ProposalFile, form: Form) -> ProposalFile:
         if "name" in form:

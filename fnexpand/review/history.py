@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from fnexpand.errors import InputError
+from fnexpand.proposals.decisions.sentences import bare
 from fnexpand.proposals.names import fold
 from fnexpand.proposals.records import RULING_FIELDS, DraftFrame, Proposal, ProposalFile
 
@@ -77,15 +78,21 @@ def _restored(
     """Field by field, since the proposal may have gained evidence or a definition meanwhile."""
     now = file.by_id.get(key)
     if not (old and new and now):
-        if not new or not now or replace(now, opinions=()) != new:
+        if not new or not now or _by_hand(replace(now, opinions=())) != _by_hand(new):
             raise _conflict(new.lu if new else "the word")
         return None
     changed = {name for name, value in vars(old).items() if value != getattr(new, name)}
     if changed.intersection(RULING_FIELDS):
         changed.update(RULING_FIELDS)
-    if any(getattr(now, name) != getattr(new, name) for name in changed):
+    present, left = _by_hand(now), _by_hand(new)
+    if any(getattr(present, name) != getattr(left, name) for name in changed):
         raise _conflict(new.lu)
     return replace(now, **{name: getattr(old, name) for name in changed})
+
+
+def _by_hand(proposal: Proposal) -> Proposal:
+    """Without automatic labels, which are renewed after an edit and are nobody's work."""
+    return replace(proposal, examples=tuple(e if e.checked else bare(e) for e in proposal.examples))
 
 
 def _drafts(file: ProposalFile) -> dict[str, DraftFrame]:

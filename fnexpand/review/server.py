@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
+from fnexpand.elements.examples import ExampleLabeller
 from fnexpand.errors import FnexpandError
 from fnexpand.files import StrPath
 from fnexpand.lexicon.lexicon import Lexicon
@@ -18,6 +19,7 @@ from fnexpand.proposals.storage.store import Store
 from fnexpand.records import NO_DEFINITION
 from fnexpand.review.actions import Actions
 from fnexpand.review.catalogue import catalogue_of
+from fnexpand.review.elements.view import Elements
 from fnexpand.review.history import ConflictError
 from fnexpand.review.session import Session
 
@@ -39,10 +41,21 @@ def listen(app: Flask, port: int = 0) -> BaseWSGIServer:
     return make_server(_HOSTS[0], port, app, threaded=True)
 
 
-def create_app(path: StrPath, lexicon: Lexicon | None = None, reviewer: str = "") -> Flask:
-    """The application for one proposal file. A fault in the file is raised here and now."""
+def create_app(
+    path: StrPath,
+    lexicon: Lexicon | None = None,
+    reviewer: str = "",
+    *,
+    elements: bool = False,
+    labeller: ExampleLabeller | None = None,
+) -> Flask:
+    """The application for one proposal file. A fault in the file is raised here and now.
+
+    With `elements`, sentences are labelled even if the file has no labels.
+    """
     store = Store(path, lexicon)
-    session = Session(store)
+    labeller = labeller or ExampleLabeller(store.lexicon)
+    session = Session(store, Elements(store.frames, labeller, wanted=elements))
     catalogue, actions = catalogue_of(store.lexicon), Actions(store.frames, reviewer)
     briefs = list(catalogue.briefs.values())
     by_keyness = is_by_keyness(store.load().proposals)
@@ -76,7 +89,7 @@ def create_app(path: StrPath, lexicon: Lexicon | None = None, reviewer: str = ""
         return catalogue.in_full(request.args["name"])
 
     @app.get("/api/elements")
-    def elements() -> ResponseReturnValue:
+    def elements_of_frame() -> ResponseReturnValue:
         return list(session.elements(request.args["name"]))
 
     @app.get("/api/file")
@@ -86,6 +99,10 @@ def create_app(path: StrPath, lexicon: Lexicon | None = None, reviewer: str = ""
     @app.get("/api/proposal")
     def proposal() -> ResponseReturnValue:
         return session.proposal(request.args["id"])
+
+    @app.get("/api/labels")
+    def labels() -> ResponseReturnValue:
+        return session.labels(request.args["id"])
 
     @app.get("/api/draft")
     def draft() -> ResponseReturnValue:

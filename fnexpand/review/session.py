@@ -1,11 +1,14 @@
 """A proposal file under review: what the page is told of it, and the edits that it may ask for."""
 
+import logging
 import secrets
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from itertools import islice
 from typing import Any
 
-from fnexpand.errors import InputError
+from fnexpand.errors import FnexpandError, InputError
 from fnexpand.lexicon.new_frames import NewElement
 from fnexpand.proposals.decisions.caveats import caveats
 from fnexpand.proposals.decisions.drafts import suggested_parents
@@ -13,11 +16,14 @@ from fnexpand.proposals.decisions.opinions import is_disputed, model_dissents
 from fnexpand.proposals.decisions.structure import checked, elements_of, unmapped
 from fnexpand.proposals.records import Proposal, ProposalFile, by_worth
 from fnexpand.proposals.storage.store import Store
+from fnexpand.review.elements.view import Elements, stored
 from fnexpand.review.history import Change, ConflictError
 
 _LISTED = ("id", "lu", "status", "frame", "decision", "count", "confidence", "keyness")
 _SHOWN = (*_LISTED, "anomaly_score", "definition", "candidates", "neighbours", "examples")
 _CREDITS = ("decided_by", "decided_at", "opinions")
+#: After an edit of many words, the new labels of so many are saved at a time.
+_RELABELLED = 200
 
 Reply = dict[str, Any]
 
@@ -25,11 +31,14 @@ Reply = dict[str, Any]
 class Session:
     """Shared by all tabs. A revision names a state of the file, so a tab can tell it is behind."""
 
-    def __init__(self, store: Store) -> None:
-        self._store = store
+    def __init__(self, store: Store, elements: Elements) -> None:
+        self._store, self._elements = store, elements
         self._lock = threading.Lock()
         self._file, self._revision = store.load(), secrets.token_hex(8)
         self._changes: dict[str, Change] = {}
+        self._outdated: dict[str, None] = {}
+        self._relabelling = threading.Lock()
+        elements.notice(self._file)
         #: Tells this server from an earlier one, whose edits it cannot take back.
         self.run = secrets.token_hex(8)
 
@@ -40,6 +49,7 @@ class Session:
             revision = self._revision_of(file)
         if revision == have:
             return {"revision": revision}
+        self._elements.notice(file)
         proposals = _briefs(by_worth(file.proposals))
         return {
             "revision": revision,
@@ -49,9 +59,18 @@ class Session:
         }
 
     def proposal(self, key: str) -> Reply:
-        if not (proposal := self._store.load().by_id.get(key)):
+        file, proposal = self._found(key)
+        return _full(proposal) | {"labels": self._elements.view(file, proposal, wait=False)}
+
+    def labels(self, key: str) -> Reply:
+        """A proposal's `labels` in full, which may have to wait for the models."""
+        return self._elements.view(*self._found(key), wait=True)
+
+    def _found(self, key: str) -> tuple[ProposalFile, Proposal]:
+        file = self._store.load()
+        if key not in file.by_id:
             raise InputError("That proposal is no longer in the file.")
-        return _full(proposal)
+        return file, file.by_id[key]
 
     def draft(self, key: str) -> Reply:
         file = self._store.load()
@@ -92,6 +111,10 @@ class Session:
             after = self._store.update(remember)
             previous, revision = self._revision_of(before), self._revision_of(after)
             change = self._changes[revision] = Change.between(before, after)
+            outdated = self._elements.outdated(before, after, change)
+            self._outdated |= dict.fromkeys(outdated)
+        if outdated:
+            threading.Thread(target=self._relabel, daemon=True).start()
         return {
             "previous": previous,
             "revision": revision,
@@ -106,6 +129,33 @@ class Session:
         if revision not in self._changes:
             raise ConflictError("That edit is from before the server started. Change it by hand.")
         return self.apply(self._changes[revision].undo)
+
+    def _relabel(self) -> None:
+        """Label afresh what edits have outdated, after their replies have gone."""
+        with self._relabelling:
+            while keys := self._next_outdated():
+                try:
+                    if fresh := self._elements.labelled(self._store.load(), keys):
+                        self._amend(partial(stored, fresh))
+                except FnexpandError as error:  # The page says so when it shows such a word.
+                    logging.getLogger(__name__).info("New labels were not saved: %s", error)
+
+    def _next_outdated(self) -> list[str]:
+        with self._lock:
+            keys = list(islice(self._outdated, _RELABELLED))
+            for key in keys:
+                del self._outdated[key]
+        return keys
+
+    def _amend(self, edit: Callable[[ProposalFile], ProposalFile]) -> None:
+        """Save what no listing shows. The revision stays, so that no tab fetches the list again."""
+
+        def note(file: ProposalFile) -> ProposalFile:
+            self._revision_of(file)
+            return edit(file)
+
+        with self._lock:
+            self._file = self._store.update(note)
 
     def _revision_of(self, file: ProposalFile) -> str:
         if file is not self._file:

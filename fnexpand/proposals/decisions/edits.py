@@ -28,7 +28,7 @@ from fnexpand.records import NO_DEFINITION
 
 def decide(file: ProposalFile, proposal: str, decision: str, by: str = "") -> ProposalFile:
     """Reject, reopen with "", or accept in the word's present frame, or else in its draft."""
-    word, draft = _proposal(file, proposal), file.draft_of.get(proposal)
+    word, draft = proposal_in(file, proposal), file.draft_of.get(proposal)
     if _decision(decision) != "accept":
         return _rule(file, {proposal: Ruling("reject", None, by, now()) if decision else UNDECIDED})
     if not (frame := word.frame or (draft.name if draft else None)):
@@ -52,7 +52,7 @@ def accept_undecided(
     rulings: dict[str, Ruling] = {}
     for frame, keys in words.items():
         ruling = Ruling("accept", frames.find_lexical(frame, drafts), by, at)
-        rulings |= {key: ruling for key in keys if not _proposal(file, key).decision}
+        rulings |= {key: ruling for key in keys if not proposal_in(file, key).decision}
     return _rule(file, rulings)
 
 
@@ -77,24 +77,24 @@ def add_word(file: ProposalFile, lu: str, definition: str = "", example: str = "
 
 
 def rename(file: ProposalFile, proposal: str, lu: str) -> ProposalFile:
-    return _with(file, [replace(_proposal(file, proposal), lu=make_entry(lu).lu)])
+    return with_proposals(file, [replace(proposal_in(file, proposal), lu=make_entry(lu).lu)])
 
 
 def redefine(file: ProposalFile, proposal: str, definition: str) -> ProposalFile:
     definition = _definition(definition) or NO_DEFINITION
-    return _with(file, [replace(_proposal(file, proposal), definition=definition)])
+    return with_proposals(file, [replace(proposal_in(file, proposal), definition=definition)])
 
 
 def move(file: ProposalFile, proposals: Iterable[str], draft: str | None) -> ProposalFile:
     """Make proposals members of a draft, or with None of no draft."""
-    keys = list(dict.fromkeys(_proposal(file, key).id for key in proposals))
+    keys = list(dict.fromkeys(proposal_in(file, key).id for key in proposals))
     for old in {d.id for key in keys if (d := file.draft_of.get(key)) and d.id != draft}:
         file = take_out(file, set(keys).intersection(_draft(file, old).members), old)
     if not draft:
         return file
     members = _draft(file, draft).members
     joining = [file.by_id[key] for key in keys if key not in file.draft_of]
-    file = _with(file, map(_joined, joining))
+    file = with_proposals(file, map(_joined, joining))
     return _edit_draft(file, draft, members=(*members, *(word.id for word in joining)))
 
 
@@ -102,8 +102,8 @@ def take_out(file: ProposalFile, proposals: Iterable[str], draft: str) -> Propos
     """Part words from a draft, be they its members or accepted in it."""
     old, keys = _draft(file, draft), set(proposals)
     file = _edit_draft(file, draft, members=tuple(m for m in old.members if m not in keys))
-    left = (_left(_proposal(file, key), old.name, key in file.draft_of) for key in keys)
-    return _with(file, left)
+    left = (_left(proposal_in(file, key), old.name, key in file.draft_of) for key in keys)
+    return with_proposals(file, left)
 
 
 def create_frame(
@@ -144,11 +144,13 @@ def with_draft_named(
             frame=follow(p.frame),
             frame_before=follow(p.frame_before),
             opinions=tuple({**o, "frame": follow(o["frame"])} for o in p.opinions),
+            examples=tuple(replace(e, frame=follow(e.frame)) for e in p.examples),
         )
         for p in file.proposals
         if old in (p.frame, p.frame_before, *(o["frame"] for o in p.opinions))
+        or any(example.frame == old for example in p.examples)
     )
-    file = _edit_draft(_with(file, renamed), draft, name=name, edited=edited)
+    file = _edit_draft(with_proposals(file, renamed), draft, name=name, edited=edited)
     return _with_relations_to(file, old, name)
 
 
@@ -238,15 +240,17 @@ def _left(word: Proposal, draft: str, in_another: bool) -> Proposal:
 
 def _rule(file: ProposalFile, rulings: Mapping[str, Ruling]) -> ProposalFile:
     """A draft in which a word is accepted is never drawn again."""
-    words = (ruled(_proposal(file, k), r, in_draft=k in file.draft_of) for k, r in rulings.items())
+    words = (
+        ruled(proposal_in(file, k), r, in_draft=k in file.draft_of) for k, r in rulings.items()
+    )
     used = {ruling.frame for ruling in rulings.values()}
     drafts = [
         replace(d, edited=True) if d.name in used and not d.edited else d for d in file.frames
     ]
-    return ProposalFile(_with(file, words).proposals, drafts)
+    return ProposalFile(with_proposals(file, words).proposals, drafts)
 
 
-def _with(file: ProposalFile, proposals: Iterable[Proposal]) -> ProposalFile:
+def with_proposals(file: ProposalFile, proposals: Iterable[Proposal]) -> ProposalFile:
     edited = {proposal.id: proposal for proposal in proposals}
     return ProposalFile([edited.get(p.id, p) for p in file.proposals], file.frames)
 
@@ -256,7 +260,7 @@ def _edit_draft(file: ProposalFile, key: str, **fields: Any) -> ProposalFile:
     return ProposalFile(file.proposals, [edited if d.id == key else d for d in file.frames])
 
 
-def _proposal(file: ProposalFile, key: str) -> Proposal:
+def proposal_in(file: ProposalFile, key: str) -> Proposal:
     if key not in file.by_id:
         raise InputError(f"The file has no proposal with the id {key[:40]!r}. Load it again.")
     return file.by_id[key]

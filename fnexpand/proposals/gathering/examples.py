@@ -55,6 +55,14 @@ def choose(
     return tuple(chosen[key] for key in kept), stored[:_RATINGS]
 
 
+def without_example(proposal: Proposal, example: Example) -> Proposal:
+    """It keeps a rating, or gets one, by which later runs and merges know to leave it out."""
+    key, rated = fingerprint(example.text), ratings(proposal.evidence)
+    stored = [[other, *rating] for other, rating in {key: ("", 0.0), **rated}.items()]
+    examples = tuple(e for e in proposal.examples if e != example)
+    return replace(proposal, examples=examples, evidence={**proposal.evidence, "examples": stored})
+
+
 def without_examples(proposal: Proposal) -> Proposal:
     if not proposal.examples:
         return proposal

@@ -2,6 +2,7 @@
 
 import { locate, located } from "./address.js";
 import * as drafts from "./drafts.js";
+import { keepPlace, sentenceStep } from "./elements/sentences.js";
 import { List } from "./list.js";
 import { $, acts, button, counted, fold, h, number } from "./parts.js";
 import * as proposals from "./proposals.js";
@@ -60,7 +61,9 @@ async function show(id = list.selected, how = "") {
     $("#detail").scrollTop = 0;
     scrollTo({ top: Math.min(scrollY, $("#detail").offsetTop) });
   }
+  const restore = id === list.selected && keepPlace();
   $("#detail").replaceChildren(...body.filter(Boolean));
+  if (restore) restore();
   $("#actions").replaceChildren(...actions.filter(Boolean));
   list.select(id, how !== "still");
   summarise();
@@ -108,6 +111,8 @@ async function go({ view: name, id, filters: set }, how) {
 }
 
 const page = {
+  run,
+
   open: (name, id = lastSeen[name]?.id) => go({ ...lastSeen[name], view: name, id }, "jump"),
 
   listed: () => list.ids.map((id) => view.records().get(id)),
@@ -147,6 +152,14 @@ addEventListener("keydown", (event) => {
   if (target.matches("input, select") && (key === "Escape" || (target.matches("input") && ["Enter", "ArrowDown"].includes(key)))) {
     event.preventDefault();
     return list.element.focus();
+  }
+  const inSentence = !asking && sentenceStep(key, event);
+  if (inSentence) {
+    event.preventDefault();
+    asking = key === "Enter";
+    const done = run(inSentence);
+    if (asking) done.then(() => (asking = false));
+    return;
   }
   // The arrows belong to a menu or to the record, if that has the focus. Letters stay commands.
   const ownArrows = key.length > 1 && target.closest("#detail, select");

@@ -2,8 +2,9 @@
 
 import { acceptConfident } from "./bulk.js";
 import { draftChoice, edit, matching, pick, pickFrame } from "./dialogs.js";
+import { sentences } from "./elements/sentences.js";
 import { opinions } from "./opinions.js";
-import { acts, button, closeness, counted, credit, fold, h, number, section, sentence, sign, title } from "./parts.js";
+import { acts, button, closeness, counted, credit, fold, h, number, section, sign, title } from "./parts.js";
 import { frameLink, frameOption, read } from "./reading.js";
 import { file, request } from "./session.js";
 
@@ -113,7 +114,7 @@ export async function detail(id, page) {
         file.caveats.has(id) && h("p.warning", file.caveats.get(id)),
         opinions(proposal, { accept, reject, define, draft: () => move(proposal, page) }),
       ),
-      section("Sentences", examples(proposal)),
+      h("div.evidence", sentences(proposal, page)),
       h(
         "div.beside",
         own && section("Chosen frame", h("ol", option({ frame }, Infinity))),
@@ -148,13 +149,6 @@ function facts(proposal, draft, page) {
     draft && h("li", "in the draft frame ", link),
     credit(proposal),
   );
-}
-
-function examples({ examples }) {
-  if (!examples.length) return h("p.quiet", "The file has no sentences for this word.");
-  // One source for several sentences in a row is named once, after the last.
-  const source = ({ source }, i) => source !== examples[i + 1]?.source && h("p.source.quiet", source);
-  return h("ul.examples", examples.map((example, i) => h("li", sentence(example), source(example, i))));
 }
 
 function neighbours({ neighbours }) {

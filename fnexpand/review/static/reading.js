@@ -1,6 +1,7 @@
 // A frame in full, in a dialog that has no way to decide anything.
 
-import { $, breakable, h, kbd, section, sentence } from "./parts.js";
+import { marked, painter } from "./elements/marks.js";
+import { $, breakable, h, kbd, section } from "./parts.js";
 import { file, frames, request } from "./session.js";
 
 const dialog = $("#reading");
@@ -43,30 +44,29 @@ async function contents(name) {
   const frame = await request(`frame?name=${encodeURIComponent(name)}`);
   const core = frame.elements.filter(({ core_type }) => CORE.includes(core_type));
   const rest = frame.elements.filter((element) => !core.includes(element));
+  const paint = painter(frame.elements.map((element) => ({ name: element.name, core: core.includes(element) })));
   const relation = ([kind, names]) => [h("dt.quiet", kind), h("dd.spaced", names.map(frameLink))];
   return [
     h("p.definition", frame.definition),
     !frame.lexical && h("p.anomalous", "This frame is non-lexical, and takes no words."),
-    elements("Core elements", core),
+    elements("Core elements", core, paint),
     listed("Lexical units", frame.units.toSorted()),
-    frame.sentences.length > 0 && section("Annotated sentences", h("ul.examples", frame.sentences.map(annotated))),
+    frame.sentences.length > 0 && section("Annotated sentences", h("ul.examples", frame.sentences.map((example) => annotated(example, paint)))),
     frame.relations.length > 0 && section("Relations", h("dl", frame.relations.flatMap(relation))),
-    elements("Other elements", rest),
+    elements("Other elements", rest, paint),
   ];
 }
 
 const listed = (title, words) => words.length > 0 && section(title, h("p", words.join(", ")));
 
-function elements(title, some) {
-  const row = ({ name, definition }) => [h("dt", h("strong", breakable(name))), h("dd", definition)];
+function elements(title, some, paint) {
+  const row = ({ name, definition }) => [h("dt", paint(h("strong.filler", breakable(name)), name)), h("dd", definition)];
   return some.length > 0 && section(title, h("dl", some.flatMap(row)));
 }
 
-function annotated(example) {
-  const characters = [...example.text];
-  const inOrder = example.elements.toSorted((a, b) => a.offsets[0] - b.offsets[0]);
-  const filler = ({ name, offsets }) => h("span", h("strong", name), " ", characters.slice(...offsets).join(""));
-  return h("li", sentence(example), h("p.source.quiet.spaced", inOrder.map(filler)));
+function annotated(example, paint) {
+  const elements = example.elements.map(({ name, offsets }) => ({ name, offsets: [offsets] }));
+  return h("li", marked({ ...example, elements }, paint));
 }
 
 /** A frame on offer. Its text opens it, and only its button, or one of the keys 1 to 5, takes it. */
