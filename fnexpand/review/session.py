@@ -114,7 +114,7 @@ class Session:
             outdated = self._elements.outdated(before, after, change)
             self._outdated |= dict.fromkeys(outdated)
         if outdated:
-            threading.Thread(target=self._relabel, daemon=True).start()
+            threading.Thread(target=self._relabel, name="relabel", daemon=True).start()
         return {
             "previous": previous,
             "revision": revision,
