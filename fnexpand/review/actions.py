@@ -8,6 +8,7 @@ from pydantic import TypeAdapter, ValidationError
 from fnexpand.errors import InputError
 from fnexpand.lexicon.new_frames import NewElement, NewRelation
 from fnexpand.proposals.decisions import edits, sentences
+from fnexpand.proposals.gathering.examples import without_example
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import ProposalFile
 from fnexpand.records import Element
@@ -72,7 +73,9 @@ class Actions:
         )
 
     def drop(self, file: ProposalFile, form: Form) -> ProposalFile:
-        return sentences.drop(file, form["id"], form["sentence"])
+        word = edits.proposal_in(file, form["id"])
+        example = sentences.sentence_in(word, form["sentence"])
+        return edits.with_proposals(file, [without_example(word, example)])
 
     def draft(self, file: ProposalFile, form: Form) -> ProposalFile:
         if "name" in form:

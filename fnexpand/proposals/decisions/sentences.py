@@ -1,4 +1,4 @@
-"""What a reviewer can do to a proposal's sentences: correct their elements, or drop one."""
+"""A reviewer's corrections to the frame elements of a proposal's sentences."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -9,7 +9,6 @@ from fnexpand.lexicon.new_frames import NewElement
 from fnexpand.proposals.decisions.edits import proposal_in, with_proposals
 from fnexpand.proposals.decisions.structure import checked, elements_of, spelled_as
 from fnexpand.proposals.fingerprints import fingerprint
-from fnexpand.proposals.gathering.examples import without_example
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import DraftFrame, Proposal, ProposalFile
 from fnexpand.records import Element, Example
@@ -59,7 +58,7 @@ def correct(
 ) -> ProposalFile:
     """Give a sentence these elements of the word's frame, and no others. It is then checked."""
     word = proposal_in(file, proposal)
-    example = _sentence(word, sentence)
+    example = sentence_in(word, sentence)
     if frame != frame_in_view(file, word):
         raise InputError(f"{word.lu} is no longer in {frame[:100]}. Look at its sentences again.")
     names = [e.name for e in elements_in(frame, drafts_in_use(file, frame, frames), frames)]
@@ -77,14 +76,8 @@ def correct(
 def uncheck(file: ProposalFile, proposal: str, sentence: str) -> ProposalFile:
     """Withdraw a person's labels, so that the labeller's take their place."""
     word = proposal_in(file, proposal)
-    example = _sentence(word, sentence)
+    example = sentence_in(word, sentence)
     return _with(file, word, example, bare(example))
-
-
-def drop(file: ProposalFile, proposal: str, sentence: str) -> ProposalFile:
-    """Remove a sentence for good: no later run and no merge brings it back."""
-    word = proposal_in(file, proposal)
-    return with_proposals(file, [without_example(word, _sentence(word, sentence))])
 
 
 def _check_spans(elements: Sequence[Element], text: str) -> None:
@@ -101,7 +94,7 @@ def _check_spans(elements: Sequence[Element], text: str) -> None:
             raise InputError(f"{first} and {second} overlap. Shorten one, or remove it.")
 
 
-def _sentence(word: Proposal, key: str) -> Example:
+def sentence_in(word: Proposal, key: str) -> Example:
     for example in word.examples:
         if key_of(example) == key:
             return example
