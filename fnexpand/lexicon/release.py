@@ -45,6 +45,11 @@ class FrameElement:
     name: str
     core_type: str
     definition: str
+    semantic_types: tuple[str, ...] = ()
+
+    @property
+    def core(self) -> bool:
+        return self.core_type.startswith("Core")
 
 
 @dataclass(frozen=True)
@@ -131,6 +136,15 @@ class Release:
             for r in kind.iterfind(f"{_NS}frameRelation")
         )
 
+    def element_relations(self) -> Iterator[tuple[str, tuple[str, str], tuple[str, str]]]:
+        """The kind of each relation, then the frame and name of its parent and of its child."""
+        for kind in self.parse("frRelation.xml").iterfind(f"{_NS}frameRelationType"):
+            for relation in kind.iterfind(f"{_NS}frameRelation"):
+                above, below = relation.get("superFrameName", ""), relation.get("subFrameName", "")
+                for pair in relation.iterfind(f"{_NS}FERelation"):
+                    parent, child = pair.get("superFEName", ""), pair.get("subFEName", "")
+                    yield kind.get("name", ""), (above, parent), (below, child)
+
     @cached_property
     def relation_types(self) -> tuple[str, ...]:
         kinds = self.parse("frRelation.xml").iterfind(f"{_NS}frameRelationType")
@@ -151,7 +165,12 @@ class Release:
                 for lu in root.iterfind(f"{_NS}lexUnit")
             },
             elements=tuple(
-                FrameElement(fe.get("name", ""), fe.get("coreType", ""), _definition(fe))
+                FrameElement(
+                    fe.get("name", ""),
+                    fe.get("coreType", ""),
+                    _definition(fe),
+                    tuple(kind.get("name", "") for kind in fe.iterfind(f"{_NS}semType")),
+                )
                 for fe in root.iterfind(f"{_NS}FE")
             ),
         )

@@ -24,6 +24,8 @@ FORMAT_VERSION = 2
 SETTINGS, LEXICON, WEIGHTS = "model.json", "lexicon.json", "weights.safetensors"
 #: The sense model lies apart, since scorers share it. Version 1 has none.
 SENSES = "senses.safetensors"
+#: A labeller of frame elements, in a folder that does not use the one that ships.
+ELEMENTS = "elements.safetensors"
 
 
 @dataclass(frozen=True)

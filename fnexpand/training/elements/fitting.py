@@ -1,0 +1,81 @@
+"""Fitting the labeller's network, and then its confidence."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+import torch
+from sklearn.linear_model import LogisticRegression
+from torch import Tensor
+
+from fnexpand.elements.decoding import Confidence, Guess
+from fnexpand.elements.network import ElementNetwork, log_probabilities
+from fnexpand.files import progress
+from fnexpand.records import Element
+from fnexpand.training.elements.lessons import Batch, Course, Lesson, batches
+
+_RATE = 3e-3
+#: Exemplars were picked for being clear, so each pass has running text several times.
+_FULL_TEXT_TIMES = 2
+_STRANGERS = 0.12
+
+
+def schedule(course: Course, epochs: int) -> list[list[Lesson]]:
+    """The last pass leans further towards running text."""
+    random = np.random.default_rng(0)
+    running = [lesson for lesson in course.lessons if not lesson.exemplar]
+    exemplars = [lesson for lesson in course.lessons if lesson.exemplar]
+    passes = [[*running * _FULL_TEXT_TIMES, *exemplars]] * epochs + [[*running, *exemplars[::9]]]
+    return [batch for lessons in passes for batch in batches(lessons, random)]
+
+
+def fit(course: Course, steps: Sequence[Sequence[Lesson]], device: str) -> ElementNetwork:
+    torch.manual_seed(0)
+    inputs = course.inputs
+    network = ElementNetwork(len(inputs.word_traits) + 1, len(inputs.role_traits) + 1).to(device)
+    optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    own = torch.tensor([False, *(trait.startswith("is:") for trait in inputs.role_traits)])
+    for step, lessons in enumerate(progress(steps, "Learning frame elements")):
+        done = (step + 0.5) / len(steps)
+        optimiser.param_groups[0]["lr"] = _RATE * min(done * 40, 1 - done)
+        optimiser.zero_grad()
+        _loss(network, _blurred(course.batch(lessons, device), own.to(device))).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
+        optimiser.step()
+    return network.cpu().eval().requires_grad_(False)
+
+
+def calibrate(
+    guessed: Sequence[Sequence[tuple[Element, Guess]]], right: Sequence[Sequence[Element]]
+) -> Confidence:
+    """The least confidence is half of the best F1, which is the best cut for calibrated ones."""
+    pairs = [(g, e in gold) for some, gold in zip(guessed, right, strict=True) for e, g in some]
+    hits = np.array([hit for _, hit in pairs])
+    fitted = LogisticRegression().fit([guess.evidence for guess, _ in pairs], hits)
+    confidence = Confidence(fitted.coef_[0].tolist(), float(fitted.intercept_[0]), 0)
+    ranked = hits[np.argsort([-confidence.of(guess) for guess, _ in pairs])]
+    scores = 2 * ranked.cumsum() / (np.arange(len(hits)) + 1 + sum(map(len, right)))
+    return replace(confidence, least=round(float(scores.max()) / 2, 2))
+
+
+def _blurred(batch: Batch, own: Tensor) -> Batch:
+    """Some frames pass for strangers, and some traits go missing, as for a frame that is new."""
+    traits = batch.frames.traits
+    stranger = torch.rand(len(traits), 1, 1, device=traits.device) < _STRANGERS
+    hidden = stranger & own[traits] | (torch.rand(traits.shape, device=traits.device) < 0.1)
+    return batch._replace(frames=batch.frames._replace(traits=traits * ~hidden))
+
+
+def _loss(network: ElementNetwork, batch: Batch) -> Tensor:
+    kind, present = batch.answers.device.type, batch.frames.present
+    halved = kind == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    with torch.autocast(kind, torch.bfloat16, enabled=halved):
+        scores = network(batch.windows, *network.roles(batch.frames))
+    of_role, of_span = log_probabilities(scores, present)
+    window, span, role = batch.answers.T
+    times = torch.zeros(present.shape, device=present.device)
+    times.index_put_((window, role), torch.ones(len(role), device=present.device), accumulate=True)
+    roles = (of_role[window, span, role] / times[window, role]).sum()
+    roles = roles + of_role[:, -1][present & (times == 0)].sum()
+    spans = of_span[..., -1].sum() + (of_span[window, span, role] - of_span[window, span, -1]).sum()
+    return -(roles + spans) / 32
