@@ -32,9 +32,12 @@ def describe(heads: Tensor, targets: Tensor) -> tuple[Tensor, Tensor]:
     def hanging(start: Tensor | int, end: Tensor | int) -> Tensor:
         """How many of the words from `start` up to `end` have their head in the span."""
         start, end = start + 0 * first, end + 0 * first
-        return sums[:, end, last + 1] - sums[:, start, last + 1] - sums[:, end, first] + sums[
-            :, start, first
-        ]
+        return (
+            sums[:, end, last + 1]
+            - sums[:, start, last + 1]
+            - sums[:, end, first]
+            + sums[:, start, first]
+        )
 
     roots = (last + 1 - first - hanging(first, last + 1) - 1).clamp(max=3)
     cut = hanging(0, first).clamp(max=2) * 3 + hanging(last + 1, words).clamp(max=2)

@@ -33,7 +33,9 @@ def fit(course: Course, steps: Sequence[Sequence[Lesson]], device: str) -> Eleme
     torch.manual_seed(0)
     inputs = course.inputs
     network = ElementNetwork(len(inputs.word_traits) + 1, len(inputs.role_traits) + 1).to(device)
-    optimiser = torch.optim.AdamW(network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    optimiser = torch.optim.AdamW(
+        network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True
+    )
     own = torch.tensor([False, *(trait.startswith("is:") for trait in inputs.role_traits)])
     for step, lessons in enumerate(progress(steps, "Learning frame elements")):
         done = (step + 0.5) / len(steps)

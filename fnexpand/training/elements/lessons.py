@@ -94,7 +94,12 @@ class Course:
     def batch(self, lessons: Sequence[Lesson], device: str) -> Batch:
         words = np.stack([lesson.words for lesson in lessons])
         rows = np.array([lesson.row for lesson in lessons])[:, None] + np.arange(words.shape[1])
-        columns = self._vectors[rows], self._renumbered[words[..., 2:]], words[..., 0], words[..., 1]
+        columns = (
+            self._vectors[rows],
+            self._renumbered[words[..., 2:]],
+            words[..., 0],
+            words[..., 1],
+        )
         vectors, traits, heads, targets = (torch.from_numpy(c).to(device) for c in columns)
         frames = torch.tensor([lesson.frame for lesson in lessons])
         most = int(self._frames.present[frames].sum(1).max())
@@ -135,7 +140,9 @@ def _lesson(
         covered = parse.covering(element.offsets)
         if element.name in names and covered and covered[0] in words and covered[-1] in words:
             first, last = covered[0] - words.start, covered[-1] - words.start
-            answers[first * len(words) - first * (first + 1) // 2 + last] = names.index(element.name)
+            answers[first * len(words) - first * (first + 1) // 2 + last] = names.index(
+                element.name
+            )
     numbers = np.reshape([traits[t] for t in word_traits(parse, target, words)], (-1, TRAITS))
     table = np.column_stack([local_heads(parse, words), np.isin(words, target), numbers])
     exemplar = not annotation.document
