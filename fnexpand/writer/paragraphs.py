@@ -36,6 +36,9 @@ class Paragraph(NamedTuple):
     @classmethod
     def of(cls, doc: "Doc") -> "Paragraph":
         spans = tagged_spans(doc, None)
+        if (own := doc._.fn_parse) is not None:  # The Doc's parse may follow another scheme.
+            whole = Sentence(own, [_occurrence(span, own.text, 0) for span in spans])
+            return cls(doc._.fn_source or "", [whole] if own else [])
         # A split target keeps its two sentences together.
         inside = {at for s in spans for at in range(s.fn_offsets[0][0] + 1, s.fn_offsets[-1][1])}
         bounds = {at for at in Sentences(doc).bounds if at not in inside}
