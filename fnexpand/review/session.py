@@ -16,7 +16,7 @@ from fnexpand.proposals.decisions.opinions import is_disputed, model_dissents
 from fnexpand.proposals.decisions.structure import checked, elements_of, unmapped
 from fnexpand.proposals.records import Proposal, ProposalFile, by_worth
 from fnexpand.proposals.storage.store import Store
-from fnexpand.review.elements.view import Elements, stored
+from fnexpand.review.elements.view import Elements, stale, stored
 from fnexpand.review.history import Change, ConflictError
 
 _LISTED = ("id", "lu", "status", "frame", "decision", "count", "confidence", "keyness")
@@ -37,6 +37,8 @@ class Session:
         self._file, self._revision = store.load(), secrets.token_hex(8)
         self._changes: dict[str, Change] = {}
         self._outdated: dict[str, None] = {}
+        #: The last state that this server saved. Any other may have stale labels anywhere.
+        self._saved: ProposalFile | None = None
         self._relabelling = threading.Lock()
         elements.notice(self._file)
         #: Tells this server from an earlier one, whose edits it cannot take back.
@@ -112,7 +114,10 @@ class Session:
             previous, revision = self._revision_of(before), self._revision_of(after)
             change = self._changes[revision] = Change.between(before, after)
             outdated = self._elements.outdated(before, after, change)
+            if self._elements.on and before is not self._saved:
+                outdated += stale(after)
             self._outdated |= dict.fromkeys(outdated)
+            self._saved = after
         if outdated:
             threading.Thread(target=self._relabel, name="relabel", daemon=True).start()
         return {
@@ -155,7 +160,10 @@ class Session:
             return edit(file)
 
         with self._lock:
-            self._file = self._store.update(note)
+            amended = self._store.update(note)
+            if self._saved is self._file:
+                self._saved = amended
+            self._file = amended
 
     def _revision_of(self, file: ProposalFile) -> str:
         if file is not self._file:

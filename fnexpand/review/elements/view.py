@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from fnexpand.elements.examples import ExampleLabeller
-from fnexpand.errors import FnexpandError
+from fnexpand.errors import FnexpandError, InputError
 from fnexpand.lexicon.names import part_of_speech
 from fnexpand.proposals.decisions.edits import with_proposals
 from fnexpand.proposals.decisions.sentences import bare, frame_in_view, key_of
@@ -66,9 +66,8 @@ class Elements:
         members = (key for pair in pairs for draft in pair if draft for key in draft.members)
         for key in dict.fromkeys([*change.proposals, *members]):
             if (old := before.by_id.get(key)) and (new := after.by_id.get(key)):
-                frame = frame_in_view(after, new)
-                stale = any(e.frame not in (None, frame) and not e.checked for e in new.examples)
-                if stale or old.examples != new.examples or frame != frame_in_view(before, old):
+                moved = frame_in_view(after, new) != frame_in_view(before, old)
+                if moved or old.examples != new.examples:
                     keys.append(key)
         redefined = {new.name for old, new in pairs if new and _shape(old) != _shape(new)}
         for draft in after.frames if redefined else ():
@@ -82,11 +81,24 @@ class Elements:
         for word in filter(None, map(file.by_id.get, keys)):
             if word.decision != "reject" and (name := frame_in_view(file, word)):
                 examples = [example for example in word.examples if not example.checked]
-                found = self._labels.of(examples, Frame.named(name, file, self._frames), wait=True)
+                try:
+                    frame = Frame.named(name, file, self._frames)
+                except InputError:  # As when the file's expansions are not given.
+                    continue
+                found = self._labels.of(examples, frame, wait=True)
                 pairs = zip(examples, found, strict=True)
                 if changed := {old: new for old, new in pairs if new and new != old}:
                     fresh[word.id] = name, changed
         return fresh
+
+
+def stale(file: ProposalFile) -> list[str]:
+    """The words that have automatic labels of another frame, as a spreadsheet leaves them."""
+    return [
+        word.id
+        for word in file.proposals
+        if {e.frame for e in word.examples if not e.checked} - {None, frame_in_view(file, word)}
+    ]
 
 
 def stored(fresh: Fresh, file: ProposalFile) -> ProposalFile:

@@ -22,7 +22,7 @@ def test_elements_are_named_and_coloured_as_in_the_frames_own_sentences(opened):
     expect(opened.locator("#sentences .sentence .role")).to_have_text(
         ["Ingestor", "Ingestibles?", "Ingestor"]
     )
-    expect(opened.locator(".valences .verdict").first).to_have_text("✓ attested", timeout=30_000)
+    expect(opened.locator(".valences .verdict").first).to_contain_text("✓", timeout=30_000)
     ours = [colour(opened.locator(f"#sentences [title^={n}]")) for n in ("Ingestor", "Ingestibles")]
     opened.keyboard.press("v")
     theirs = [colour(opened.locator(f"#reading [title={n}]")) for n in ("Ingestor", "Ingestibles")]

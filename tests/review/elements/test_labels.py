@@ -8,8 +8,14 @@ from dataclasses import replace
 import pytest
 
 from fnexpand.elements.examples import ExampleLabeller
+from fnexpand.lexicon.lexicon import Lexicon
+from fnexpand.proposals.gathering.evidence import Evidence
+from fnexpand.proposals.merging.merge import merge_into
+from fnexpand.proposals.propose import propose_into
 from fnexpand.proposals.storage import files
+from fnexpand.records import Example
 from fnexpand.review.server import create_app
+from fnexpand.scoring.pooling import Tally
 
 both_formats = pytest.mark.parametrize("path", ["p.jsonl", "p.csv"], indirect=True)
 CAKE = [{"name": "Ingestibles", "offsets": [[17, 21]]}]
@@ -129,6 +135,38 @@ def test_a_frame_changed_outside_is_followed_and_reading_writes_nothing(tab, pat
     before = path.read_bytes()
     assert tab.names() == [["Perpetrator"], ["Perpetrator"]]
     assert path.read_bytes() == before
+    tab.post("proposal", id="blorp", decision="reject")
+    assert stored(path) == [("Theft", False, ["Perpetrator"])] * 2
+
+
+@pytest.mark.parametrize("rated", [True, False])
+def test_a_dropped_sentence_stays_out_of_later_runs_and_merges(tmp_path, rated):
+    def met(*texts):
+        found = Evidence(pooling={"threshold": 0.5, "pooled_threshold": 0.5, "confidence": [0, 0]})
+        for text in texts:
+            tally = Tally.of([{"frame": "Ingestion", "probability": 0.9}], 0.1)
+            found.add_occurrence("snarf.v", tally, Example(text, ((5, 10),), "pets.txt"))
+        return found
+
+    def texts():
+        return [e.text for e in files.read(path).proposals[0].examples]
+
+    path, copy = tmp_path / "pets.jsonl", tmp_path / "copy.jsonl"
+    file = propose_into(path, met("Dogs snarf meat.", "Cats snarf fish.")).file
+    [word] = file.proposals
+    if not rated:  # As are the sentences that a user types in.
+        word = replace(word, evidence={**word.evidence, "examples": []})
+    for each in (path, copy):
+        files.write(each, replace(file, proposals=[word]))
+    tab = Tab(create_app(path))
+    dropped = tab.labels(word.id)["sentences"][0]
+    tab.post("drop", id=word.id, sentence=dropped["key"])
+    propose_into(path, met("Dogs snarf meat.", "Cats snarf fish.", "Pigs snarf corn."))
+    assert len(texts()) == 2
+    assert dropped["text"] not in texts()
+    merge_into(path, [copy, path], Lexicon())
+    assert len(texts()) == 2
+    assert dropped["text"] not in texts()
 
 
 def test_labels_follow_a_drafts_elements_and_its_name(tab, path):

@@ -8,12 +8,13 @@ const DOUBTFUL = 0.5;
 const HUES = [150, 55, 325, 200, 20, 105, 295];
 const segmenter = new Intl.Segmenter("en", { granularity: "word" });
 
-/** Colours a node by the element's place among its frame's, where the core ones come first. */
+/** Colours a node by the element's place among its frame's. The core ones come first, and later ones are muted. */
 export function painter(defined) {
   const names = defined.toSorted((a, b) => b.core - a.core).map(({ name }) => name);
   return (node, name) => {
     const place = Math.max(0, names.indexOf(name));
     node.style.setProperty("--hue", HUES[place % HUES.length] + 17 * Math.floor(place / HUES.length));
+    node.style.setProperty("--vivid", place < HUES.length ? 1 : 0.45);
     node.classList.add("painted");
     return node;
   };

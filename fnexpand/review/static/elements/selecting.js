@@ -47,11 +47,13 @@ export class Selector {
     else this.selectAround(within((by > 0 ? Math.max : Math.min)(this.anchor, this.focus) + by));
   }
 
-  /** Take the words that the pointer was dragged over, or else what it clicked. */
-  pointed(target) {
-    const native = getSelection();
-    if (!native.isCollapsed) return this.selectWhere((word) => touches(native.getRangeAt(0), word));
-    const word = target.closest(".word") ?? target.closest(".filler")?.querySelector(".word");
+  selectRange(range) {
+    this.selectWhere((word) => touches(range, word));
+  }
+
+  /** What a click on a node means. */
+  selectAt(node) {
+    const word = node.closest(".word") ?? node.closest(".filler")?.querySelector(".word");
     this.selectAround(this.words.indexOf(word));
   }
 }

@@ -5,7 +5,7 @@ import { $, acts, button, h, sentence } from "../parts.js";
 import { request } from "../session.js";
 import { marked, painter } from "./marks.js";
 import { Selector, cleared } from "./selecting.js";
-import { valenceTable } from "./valences.js";
+import { valenceLink, valenceTable } from "./valences.js";
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 const ROWS = { ArrowUp: -1, ArrowDown: 1 };
@@ -44,6 +44,16 @@ function enter(row) {
   row?.selector?.selectAround(0);
 }
 
+// A drag, a double click and a long press all select text, which grows to whole words.
+document.addEventListener("selectionchange", () => {
+  const selection = getSelection();
+  const row = !selection.isCollapsed && selection.anchorNode?.parentElement?.closest("#sentences li");
+  if (!row?.selector) return;
+  row.selector.selectRange(selection.getRangeAt(0));
+  row.classList.add("pointed");
+  row.focus({ preventScroll: true });
+});
+
 // One question at a time, and only the latest waits, so that a held key leaves no backlog.
 let asking = Promise.resolve();
 let latest;
@@ -75,7 +85,7 @@ export function sentences({ id, lu, labels }, page) {
 }
 
 function contents(word, labels, paint, page) {
-  const { frame, sentences, problem, partial } = labels;
+  const { frame, sentences, problem, partial, valences } = labels;
   const waiting = partial && sentences.some(({ labelled }) => !labelled);
   // One source for several sentences in a row is named once, after the last.
   const source = ({ source }, i) => source !== sentences[i + 1]?.source && source;
@@ -84,20 +94,20 @@ function contents(word, labels, paint, page) {
     const edits = editsOf(word, labels, example, item, page);
     const text = paint ? marked(example, paint) : sentence(example);
     const { checked } = example;
-    const state = paint && (checked ? h("span.verdict.accept", "✓ checked") : example.labelled && h("span", "automatic"));
+    const state = paint && (checked ? h("span.verdict.accept", "✓ checked") : example.labelled && h("em", "automatic"));
     const aside = example.set_aside && h("span", `labels by hand for ${example.set_aside} are kept`);
     const pass = paint && button(checked ? "Label afresh" : "Pass", "", checked ? edits.uncheck : edits.pass, "plain");
-    const notes = h("div.source.quiet", h("span.origin", source(example, i)), aside, state, pass, button("Drop", "", edits.drop, "plain"));
-    item.append(text, notes);
+    const drop = button("Drop", "", edits.drop, "plain");
+    item.append(...[!paint && drop, text, h("div.source.quiet", h("span.origin", source(example, i)), paint && [aside, state, pass, drop])].filter(Boolean));
     Object.assign(item, { key: example.key, keys: { x: edits.drop } });
     if (!paint) return item;
     item.append(palette(labels.elements, paint, edits));
     item.selector = new Selector(text, example);
     Object.assign(item.keys, { p: edits.pass, Enter: edits.choose, Delete: edits.unmark, Backspace: edits.unmark });
     item.addEventListener("focusout", ({ relatedTarget }) => relatedTarget && !item.contains(relatedTarget) && !relatedTarget.closest("dialog") && item.selector.select(-1));
-    item.onclick = ({ target }) => {
-      if (target.closest("button, .palette")) return;
-      item.selector.pointed(target);
+    text.onmousedown = ({ shiftKey }) => void (shiftKey || getSelection().removeAllRanges());
+    text.onclick = ({ target }) => {
+      if (getSelection().isCollapsed) item.selector.selectAt(target);
       item.classList.add("pointed");
     };
     return item;
@@ -105,8 +115,9 @@ function contents(word, labels, paint, page) {
   return [
     h(
       "div.above",
-      h("h3.heading", paint ? `Sentences, in ${frame}` : "Sentences"),
-      waiting && h("span.quiet", "Labelling…"),
+      h("h3.heading", "Sentences"),
+      waiting && h("span.quiet", `Labelling for ${frame}…`),
+      valences && valenceLink(valences),
       sentences.length > 0 && button(paint ? "Correct" : "Select", "l", () => enter(rows()[0]), "plain"),
     ),
     problem && h("p.warning", problem),

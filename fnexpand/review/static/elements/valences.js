@@ -1,8 +1,17 @@
 // A word's valence patterns, beside those of its frame's own units.
 
-import { counted, h, number, section } from "../parts.js";
+import { $, acts, counted, h, number, section } from "../parts.js";
 
 const KINDS = { v: "verb", n: "noun", a: "adjective", adv: "adverb" };
+
+const uses = (patterns) => patterns.reduce((sum, { ours }) => sum + ours, 0);
+const share = (own) => `${uses(own.filter(({ theirs }) => theirs))} of ${uses(own)}`;
+
+/** The table in a few words, which lead to it. */
+export function valenceLink({ total, own }) {
+  const reveal = () => $("#valences").scrollIntoView({ block: "nearest" });
+  return total > 0 && own.length > 0 && acts(h("button.link", `${share(own)} in an attested pattern`), reveal);
+}
 
 /** `valences` is as the server gives it, and `paint` as `painter` does. */
 export function valenceTable(lu, { frame, pos, total, own, others }, paint) {
@@ -10,25 +19,23 @@ export function valenceTable(lu, { frame, pos, total, own, others }, paint) {
   const realisation = ({ element, form, attested }) => {
     const novel = total > 0 && !attested;
     const title = novel ? `${units} never have ${element} as ${form}` : `${element} as ${form}`;
-    return paint(h(`span.filler.${novel ? "novel" : ""}`, { title }, h("span.role", element), " ", h("span.form", form), novel && " (new)"), element);
+    return paint(h(`span.filler.${novel ? "novel" : ""}`, { title }, h("span.role", element), " ", h("span.form", form), novel && " ✕"), element);
   };
-  const verdict = ({ theirs }) => (theirs ? h("span.verdict.accept", "✓ attested") : h("span.verdict.reject", "✕ not attested"));
+  const verdict = ({ theirs }) => (theirs ? h("span.verdict.accept", `✓ ${number(theirs)}`) : h("span.verdict.reject", "✕ never"));
   const row = (pattern) =>
     h(
       "tr",
       h("td", h("div.pattern", pattern.realisations.map(realisation))),
       h("td.number", pattern.ours ? number(pattern.ours) : "–"),
-      h("td.number", pattern.theirs ? number(pattern.theirs) : "–"),
-      h("td", pattern.ours > 0 && total > 0 && verdict(pattern)),
+      h("td.number", !total ? "–" : pattern.ours ? verdict(pattern) : number(pattern.theirs)),
     );
-  const sum = (patterns) => patterns.reduce((sum, { ours }) => sum + ours, 0);
   const summary = !own.length
     ? `No sentence of ${lu} has a core element.`
     : total
-      ? `${units} attest the pattern in ${sum(own.filter(({ theirs }) => theirs))} of ${counted(sum(own), "sentence")} with a core element.`
+      ? `Of the sentences with a core element, ${share(own)} have a pattern that ${units} attest.`
       : `${frame} has no annotated sentences to compare with.`;
-  const head = h("tr.heading", h("th", "Core elements"), h("th.number", "Word"), h("th.number", "Frame"), h("td"));
-  const divider = h("tr", h("th.quiet", { colspan: 4, scope: "rowgroup" }, `${own.length ? "Other patterns" : "Patterns"} of ${units}, the commonest in ${counted(total, "sentence")}`));
+  const head = h("tr.heading", h("th", "Core elements"), h("th.number", "Word"), h("th.number", "Frame"));
+  const divider = h("tr", h("th.quiet", { colspan: 3, scope: "rowgroup" }, `The commonest${own.length ? " others" : ""} in ${counted(total, "sentence")} of ${units}`));
   return section(
     "Valence patterns",
     h("p", summary),
