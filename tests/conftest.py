@@ -27,6 +27,7 @@ SCHEMAS = {
     "semTypes.xml": "semTypes",
     "frame/*.xml": "frame",
     "lu/*.xml": "lexUnit",
+    "fulltext/*.xml": "fullText",
 }
 CHROMIUM_FLAGS = [
     "--disable-gpu",
@@ -101,7 +102,7 @@ def open_export(release, monkeypatch):
         for pattern, name in SCHEMAS.items():
             schema = etree.XMLSchema(file=str(release.root / "schema" / f"{name}.xsd"))
             files = list(folder.glob(pattern))
-            assert files, pattern
+            assert files or name == "fullText", pattern
             for file in files:
                 schema.assertValid(etree.parse(str(file)))
         monkeypatch.setattr(nltk.data, "path", [*nltk.data.path, str(folder)])

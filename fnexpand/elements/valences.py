@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from fnexpand.elements.grammar import Constituent
+from fnexpand.elements.grammar import classify, preposition
 from fnexpand.elements.parses import Parse
 from fnexpand.errors import InputError
 from fnexpand.lexicon.lexicon import Lexicon
@@ -15,8 +15,9 @@ from fnexpand.lexicon.names import part_of_speech
 from fnexpand.lexicon.release import NAMESPACE
 from fnexpand.records import Example
 
-#: What the release's valences have for an element that the target itself denotes.
-DENOTED = "DEN"
+#: The release's PT for an element that is the target itself: a noun, or any other word.
+DENOTED, INCORPORATED = "DEN", "--"
+_ON_TARGET = (DENOTED, INCORPORATED)
 
 
 class Realisation(NamedTuple):
@@ -25,6 +26,11 @@ class Realisation(NamedTuple):
     element: str
     phrase: str
     function: str
+
+    @property
+    def bare_phrase(self) -> str:
+        """Without the preposition, as the `PT` layer has it."""
+        return self.phrase.partition("[")[0]
 
     def __str__(self) -> str:
         return ".".join(filter(None, self))
@@ -41,10 +47,13 @@ def realisations(example: Example, parse: Parse) -> tuple[Realisation, ...]:
     for element in example.elements:
         words = parse.covering(element.offsets)
         if not target or set(words) <= set(target):
-            found.append(Realisation(element.name, DENOTED, ""))
+            is_noun = any(parse.tags[word].startswith("NN") for word in target)
+            phrase, function = DENOTED if is_noun else INCORPORATED, ""
         else:
-            constituent = Constituent(parse, words, target)
-            found.append(Realisation(element.name, constituent.marked_phrase, constituent.function))
+            phrase, function = classify(parse, words, target)
+            if phrase.startswith("PP"):
+                phrase += f"[{preposition(parse, words)}]"
+        found.append(Realisation(element.name, phrase, function))
     return tuple(found)
 
 
@@ -64,7 +73,7 @@ def frame_patterns(lexicon: Lexicon, frame: str, pos: str | None = None) -> Coun
         for unit in units:
             if unit.frame == frame and pos in (None, part_of_speech(unit.name)):
                 for pattern, total in _stated(source.root / "lu" / f"lu{unit.id}.xml"):
-                    expressed = sorted(r for r in pattern if r.function or r.phrase == DENOTED)
+                    expressed = sorted(r for r in pattern if r.function or r.phrase in _ON_TARGET)
                     if expressed:
                         counts[tuple(expressed)] += total
     return counts

@@ -51,8 +51,7 @@ def add_annotation(
         _add_label(layers["FE"], part.name, span, feID=element.get("ID"), cBy=author, **colours)
         if realisation.function:
             _add_label(layers["GF"], realisation.function, span)
-            # Only the valences name the preposition.
-            _add_label(layers["PT"], realisation.phrase.partition("[")[0], span)
+            _add_label(layers["PT"], realisation.bare_phrase, span)
     return tuple(sorted(found))
 
 

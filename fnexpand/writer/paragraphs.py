@@ -1,5 +1,6 @@
 """Tagged text as plain records, which may wait on disk until the LUs are known."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -39,19 +40,21 @@ class Paragraph(NamedTuple):
         if (own := doc._.fn_parse) is not None:  # The Doc's parse may follow another scheme.
             whole = Sentence(own, [_occurrence(span, own.text, 0) for span in spans])
             return cls(doc._.fn_source or "", [whole] if own else [])
-        # A split target keeps its two sentences together.
-        inside = {at for s in spans for at in range(s.fn_offsets[0][0] + 1, s.fn_offsets[-1][1])}
-        bounds = {at for at in Sentences(doc).bounds if at not in inside}
+        # A target that is split, or whose elements lie beyond it, keeps its sentences together.
+        bounds = set(Sentences(doc).bounds).difference(*map(_inside, spans))
         firsts = [token.i for token in doc if token.idx in bounds]
+        waiting = deque(sorted(spans, key=lambda span: span.fn_offsets))
         sentences = []
         for first, after in pairwise([*firsts, len(doc)]):
             if words := [token.i for token in doc[first:after] if not token.is_space]:
                 sentence = doc[words[0] : words[-1] + 1]
-                parse, start, end = Parse.of(sentence), sentence.start_char, sentence.end_char
-                within = (span for span in spans if start <= span.fn_offsets[0][0] < end)
-                sentences.append(
-                    Sentence(parse, [_occurrence(s, parse.text, start) for s in within])
-                )
+                parse, found = Parse.of(sentence), []
+                # The Doc's own parse may be of another scheme.
+                if doc._.fn_parse and doc._.fn_parse.text == parse.text:
+                    parse = doc._.fn_parse
+                while waiting and waiting[0].fn_offsets[0][0] < sentence.end_char:
+                    found.append(_occurrence(waiting.popleft(), parse.text, sentence.start_char))
+                sentences.append(Sentence(parse, found))
         return cls(doc._.fn_source or "", sentences)
 
 
@@ -67,12 +70,17 @@ def paragraphs(docs: "Iterable[Doc | Paragraph] | Doc") -> Iterator[Paragraph]:
         yield doc if isinstance(doc, Paragraph) else Paragraph.of(doc)
 
 
+def _inside(span: Any) -> range:
+    parts = [*span.fn_offsets, *(part for e in span.fn_elements or () for part in e["offsets"])]
+    return range(min(start for start, _ in parts) + 1, max(end for _, end in parts))
+
+
 def _occurrence(span: Any, text: str, origin: int) -> Occurrence:
     def moved(offsets: Iterable[Iterable[int]]) -> Offsets:
         return tuple((start - origin, end - origin) for start, end in offsets)
 
     example = Example(text, moved(span.fn_offsets))
-    if (labelled := getattr(span, "fn_elements", None)) is not None:
+    if (labelled := span.fn_elements) is not None:
         elements = tuple(Element(e["name"], moved(e["offsets"]), e["confidence"]) for e in labelled)
         example = Example(text, example.offsets, "", elements, span.fn_frame)
     likeliest = next((candidate["frame"] for candidate in span.fn_candidates), None)

@@ -87,6 +87,9 @@ def test_merged_holds_the_release_too(tmp_path, small_release, open_export):
         (["p.csv", SAMPLE, "-o", "out"], "proposal files alone"),
         (["p.csv", "-o", "out", "--min-count", "2"], "--min-count is for texts"),
         ([SAMPLE, "-o", "out", "--accepted-only"], "needs a proposal file"),
+        (["p.csv", "-o", "out", "--fulltext"], "export p.csv corpus/ --fulltext"),
+        (["p.csv", "-o", "out", "--model", "fast"], "with --elements"),
+        (["p.csv", "absent.txt", "-o", "out", "--fulltext"], "absent.txt"),
     ],
 )
 def test_a_mistake_is_one_message_and_writes_nothing(tmp_path, arguments, message):
@@ -111,3 +114,13 @@ def test_each_sheet_may_name_a_frame_of_the_users_own(tmp_path, open_export):
     assert run("vape.csv", "juul.csv", "-o", "out", "--frames", "frames.yaml").exit_code == 0
     frame = open_export(tmp_path / "out").frame("Vaping")
     assert (sorted(frame.lexUnit), list(frame.FE)) == (["juul.v", "vape.v"], ["Vaper"])
+
+
+def test_a_proposal_file_and_its_texts_give_labelled_full_text(tmp_path, open_export):
+    (tmp_path / "t.txt").write_text("She devoured a pie. Then she gave a cake to him.")
+    flags = ("--fulltext", "--include-known", "--elements", "--pos", "v", "--accepted-only")
+    result = run("p.jsonl", "t.txt", "-o", "out", *flags)
+    assert "accepted LUs: 1, documents: 1, targets: 2" in result.stdout
+    marked = {a.LU.name: a for a in open_export(tmp_path / "out").annotations()}
+    assert marked["snarf.v"].GF == [(0, 2, "Ext"), (11, 19, "Obj")]
+    assert marked["devour.v"].FE[0] == [(0, 3, "Ingestor"), (13, 18, "Ingestibles")]
