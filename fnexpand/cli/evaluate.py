@@ -2,10 +2,12 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from fnexpand.cli.options import format_option
 from fnexpand.cli.output import print_records
@@ -21,7 +23,7 @@ Results = tuple[Records, Sequence[Sequence[str]]]
 @click.command()
 @click.argument(
     "suite",
-    type=click.Choice(["real", "heldout", "paper", "fulltext", "speed"], case_sensitive=False),
+    type=click.Choice(["real", "heldout", "paper", "fulltext", "elements", "speed"], case_sensitive=False),
 )
 @click.option(
     "--from",
@@ -32,7 +34,7 @@ Results = tuple[Records, Sequence[Sequence[str]]]
 @click.option(
     "--model",
     metavar="NAME|DIR",
-    help=f"For real and speed: the scorer.  [default: {DEFAULT_MODEL}]",
+    help=f"For real, elements and speed: the scorer.  [default: {DEFAULT_MODEL}]",
 )
 @click.option(
     "--seed",
@@ -76,6 +78,7 @@ def evaluate(suite: str, format: str, output: Path | None, **options: Any) -> No
     heldout   FrameNet's words: trains without a tenth of the lemmas and frames.
     paper     Yong and Torrent's tables and curves, beside one of our recipes.
     fulltext  Known words and new senses: trains without the test documents.
+    elements  Frame elements in the test documents, given the target and its frame.
     speed     A scorer, with its start and memory, beside spaCy and BERT.
     """
     if suite != "heldout" and len(options["seeds"]) > 1:
@@ -85,8 +88,8 @@ def evaluate(suite: str, format: str, output: Path | None, **options: Any) -> No
             raise click.UsageError(f"--{name.replace('_', '-')} goes with the suite paper.")
     if suite != "real" and options.pop("table") is not None:
         raise click.UsageError("--from goes with the suite real.")
-    if suite not in ("real", "speed") and options.pop("model") is not None:
-        raise click.UsageError("--model goes with the suites real and speed.")
+    if suite not in ("real", "elements", "speed") and options.pop("model") is not None:
+        raise click.UsageError("--model goes with the suites real, elements and speed.")
     if output:
         output.mkdir(parents=True, exist_ok=True)
     suites: dict[str, Callable[..., Results]] = {
@@ -94,6 +97,7 @@ def evaluate(suite: str, format: str, output: Path | None, **options: Any) -> No
         "heldout": _heldout,
         "paper": _paper,
         "fulltext": _fulltext,
+        "elements": _elements,
         "speed": _speed,
     }
     records, tables = suites[suite](output, **options)
@@ -180,6 +184,42 @@ def _fulltext(output: Path | None, seeds: tuple[int, ...], **options: Any) -> Re
     records, predictions = fulltext.run(release, recipe, seeds[0], device)
     _save(predictions, output, "fulltext-predictions.jsonl")
     return records, [fulltext.COLUMNS]
+
+
+def _elements(
+    output: Path | None, model: str | None, recipe: str, seeds: tuple[int, ...], **options: Any
+) -> Results:
+    """A labeller that exists is measured as it is. A --recipe or a --seed trains another."""
+    from fnexpand.elements.model import labeller_file, read_labeller
+    from fnexpand.encoders.runtime import training_device
+    from fnexpand.evaluation import elements
+    from fnexpand.lexicon.lexicon import Lexicon
+    from fnexpand.lexicon.locate import framenet_root
+    from fnexpand.lexicon.release import Release
+    from fnexpand.training.elements.labeller import train_labeller
+    from fnexpand.training.elements.recipe import ElementsRecipe
+    from fnexpand.training.recipes import load_any_recipe
+
+    if options["encoder"]:
+        raise click.UsageError("elements takes no --encoder. Leave it out.")
+    source = click.get_current_context().get_parameter_source
+    given = {name for name in ("recipe", "seeds") if source(name) != ParameterSource.DEFAULT}
+    if "recipe" in given:
+        if model or not isinstance(wanted := load_any_recipe(recipe), ElementsRecipe):
+            raise click.UsageError(
+                'elements takes a --model, or a labeller\'s --recipe, as in {"base": "elements"}.'
+            )
+        labeller = None
+    else:
+        labeller = read_labeller(labeller_file(model or DEFAULT_MODEL))
+        wanted = ElementsRecipe.from_json(dict(labeller.recipe))
+    if "seeds" in given and seeds[0] != wanted.seed:
+        labeller, wanted = None, replace(wanted, seed=seeds[0])
+    lexicon = Lexicon(Release(framenet_root(options["framenet"])))
+    labeller = labeller or train_labeller(lexicon, wanted, training_device(options["device"]))
+    records, predictions = elements.run(lexicon, labeller, options["device"] or "cpu")
+    _save(predictions, output, "elements-predictions.jsonl")
+    return records, elements.TABLES
 
 
 def _speed(output: Path | None, model: str | None, device: str | None, **others: Any) -> Results:

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from fnexpand.cli.options import framenet_option
 from fnexpand.records import DEFAULT_MODEL
+
+if TYPE_CHECKING:
+    from fnexpand.training.elements.recipe import ElementsRecipe
 
 
 def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -25,7 +28,7 @@ def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
             default=DEFAULT_MODEL,
             show_default=True,
             metavar="NAME|FILE",
-            help="fast, accurate, paper, or a JSON file of settings.",
+            help="fast, accurate, paper, elements, or a JSON file of settings.",
         ),
     ):
         command = option(command)
@@ -42,7 +45,7 @@ def training_options(command: Callable[..., Any]) -> Callable[..., Any]:
     help="The folder for the scorer.",
 )
 @training_options
-@click.option("--force", is_flag=True, help="Replace an earlier scorer in that folder.")
+@click.option("--force", is_flag=True, help="Replace an earlier scorer, or labeller, there.")
 def train(
     output: Path,
     recipe: str,
@@ -51,7 +54,7 @@ def train(
     device: str | None,
     force: bool,
 ) -> None:
-    """Train a scorer on all of FrameNet.
+    """Train a scorer on all of FrameNet, or with --recipe elements a labeller of frame elements.
 
     It is safe to interrupt this: the same command then resumes.
     """
@@ -62,9 +65,13 @@ def train(
     from fnexpand.scoring.folder import check_destination, write_folder
     from fnexpand.scoring.training_set import read_training_set
     from fnexpand.training import recipes
+    from fnexpand.training.elements.recipe import ElementsRecipe
 
+    chosen, device = recipes.load_any_recipe(recipe, encoder), training_device(device)
+    if isinstance(chosen, ElementsRecipe):
+        _train_labeller(output, chosen, framenet, device, force)
+        return
     check_destination(output, force=force)
-    chosen, device = recipes.load_recipe(recipe, encoder), training_device(device)
     release = Release(framenet_root(framenet))
     lexicon = read_training_set(
         release, exemplars=chosen.exemplars, targets=list(release.targets())
@@ -75,3 +82,18 @@ def train(
         f"Trained on {len(lexicon.units):,} lexical units of {len(lexicon.definitions):,} frames. "
         f"Use it with --model {output}"
     )
+
+
+def _train_labeller(
+    output: Path, recipe: "ElementsRecipe", framenet: str | None, device: str, force: bool
+) -> None:
+    from fnexpand.lexicon.lexicon import Lexicon
+    from fnexpand.lexicon.locate import framenet_root
+    from fnexpand.lexicon.release import Release
+    from fnexpand.training.elements.destination import add_labeller, check_destination
+    from fnexpand.training.elements.labeller import train_labeller
+
+    check_destination(output, force=force)
+    lexicon = Lexicon(Release(framenet_root(framenet)))
+    add_labeller(train_labeller(lexicon, recipe, device), output)
+    click.echo(f"Trained a labeller of frame elements. Use it with --elements --model {output}")

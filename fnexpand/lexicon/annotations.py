@@ -39,10 +39,6 @@ def of_document(release: Release, name: str) -> Iterator[Annotation]:
     return _annotations(release.parse(f"fulltext/{name}"), name, "", "")
 
 
-def documents(release: Release) -> list[str]:
-    return release.documents
-
-
 def _annotations(root: etree._Element, document: str, lu: str, frame: str) -> Iterator[Annotation]:
     for sentence in root.iter(f"{_NS}sentence"):
         text, number = sentence.findtext(f"{_NS}text", ""), int(sentence.attrib["ID"])

@@ -77,7 +77,7 @@ def check_destination(folder: Path, *, force: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file. Give a new folder for the scorer.")
     names = {entry.name for entry in folder.iterdir()} if folder.exists() else set()
-    if names - {SETTINGS, LEXICON, WEIGHTS, SENSES}:
+    if names - {SETTINGS, LEXICON, WEIGHTS, SENSES, ELEMENTS}:
         raise InputError(
             f"{folder} holds files that are not a scorer's. Give a new or empty folder."
         )
@@ -99,7 +99,7 @@ def write_folder(stored: Stored, folder: Path) -> None:
         "checksums": {name: zlib.crc32(content) for name, content in contents.items()},
         "calibration": asdict(stored.calibration),
     }
-    with atomic_folder(folder) as new:
+    with atomic_folder(folder, keep=[ELEMENTS] if (folder / ELEMENTS).exists() else []) as new:
         for name, content in contents.items():
             (new / name).write_bytes(content)
         (new / SETTINGS).write_text(json.dumps(settings, indent=1) + "\n", encoding="utf-8")

@@ -14,7 +14,8 @@ _LEARNING_RATE = 6e-3
 _BATCH = 128
 _PACKAGE = Path(__file__).parents[1]
 #: The code that vectors, features and fits depend on.
-_CODE = ("arrays.py", *(f"{p}/**/*.py" for p in ("encoders", "english", "scoring", "training")))
+_PARTS = ("elements", "encoders", "english", "scoring", "training")
+_CODE = ("arrays.py", *(f"{part}/**/*.py" for part in _PARTS))
 
 
 def checkpoint(*inputs: object) -> Path:

@@ -13,27 +13,35 @@ from fnexpand.scoring.ranker.recipe import RECIPES, RankerRecipe
 from fnexpand.scoring.sdec.recipe import PAPER, PaperRecipe, find_encoder
 from fnexpand.scoring.training_set import TrainingSet
 from fnexpand.training import sdec, stages
+from fnexpand.training.elements.recipe import ELEMENTS_RECIPE, ElementsRecipe
 
 Recipe = RankerRecipe | PaperRecipe
 
-_NAMED: dict[str, Recipe] = {**RECIPES, PAPER: PaperRecipe()}
+_NAMED: dict[str, Recipe | ElementsRecipe] = {**RECIPES, PAPER: PaperRecipe(), ELEMENTS_RECIPE: ElementsRecipe()}
 _TRAINERS: dict[type, Callable[..., Model]] = {RankerRecipe: stages.train, PaperRecipe: sdec.train}
 
 
 def load_recipe(name: str, encoder: str | None = None) -> Recipe:
+    """A scorer's recipe."""
+    if isinstance(recipe := load_any_recipe(name, encoder), ElementsRecipe):
+        raise InputError(f"{name} trains a labeller, not a scorer. Use `evaluate elements`.")
+    return recipe
+
+
+def load_any_recipe(name: str, encoder: str | None = None) -> Recipe | ElementsRecipe:
     """A recipe by its name, or from a JSON file. The paper's may be given another `encoder`."""
     recipe = _NAMED.get(name) or _read(Path(name))
     if encoder is None:
         return recipe
     if not isinstance(recipe, PaperRecipe):
         raise InputError(
-            "--encoder goes with --recipe paper. Other recipes have two encoders: "
+            "--encoder goes with --recipe paper. Other scorers have two encoders: "
             "set `context_encoder` or `text_encoder` in a JSON file."
         )
     return replace(recipe, encoder=find_encoder(encoder))
 
 
-def _read(file: Path) -> Recipe:
+def _read(file: Path) -> Recipe | ElementsRecipe:
     if not file.is_file():
         raise InputError(f"There is no recipe {file}. Give {', '.join(_NAMED)} or a JSON file.")
     try:

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass
+from functools import partial
 
 from fnexpand.scoring.training_set import Labelled, TrainingSet
 
@@ -15,12 +16,13 @@ class Split:
     anomalous: tuple[Labelled, ...]
 
 
+def is_held(key: str, seed: int | str, fold: int = 0) -> bool:
+    return int(hashlib.sha256(f"{seed}:{key}".encode()).hexdigest(), 16) % 10 == fold
+
+
 def split(lexicon: TrainingSet, seed: int | str, *, fold: int = 0) -> Split:
     """Hold out a tenth of the lemmas and a tenth of the frames. The ten folds are disjoint."""
-
-    def held(key: str) -> bool:
-        return int(hashlib.sha256(f"{seed}:{key}".encode()).hexdigest(), 16) % 10 == fold
-
+    held = partial(is_held, seed=seed, fold=fold)
     training = lexicon.keep(u for u in lexicon.units if not held(u.frame) and not held(u.lemma))
     lemmas = {unit.lemma for unit in training.units}
     unseen = [unit for unit in lexicon.units if unit.lemma not in lemmas]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -10,11 +11,14 @@ from torch import Tensor
 
 from fnexpand.elements.decoding import Confidence, Guess
 from fnexpand.elements.network import ElementNetwork, log_probabilities
-from fnexpand.files import progress
+from fnexpand.encoders.runtime import own_randomness
+from fnexpand.errors import InputError
+from fnexpand.files import atomic_write, progress
 from fnexpand.records import Element
 from fnexpand.training.elements.lessons import Batch, Course, Lesson, batches
 
-_RATE = 3e-3
+_RATE, _DECAY = 2.5e-3, 0.05
+_KEPT_EVERY = 500
 #: Exemplars were picked for being clear, so each pass has running text several times.
 _FULL_TEXT_TIMES = 2
 _STRANGERS = 0.12
@@ -29,21 +33,33 @@ def schedule(course: Course, epochs: int) -> list[list[Lesson]]:
     return [batch for lessons in passes for batch in batches(lessons, random)]
 
 
-def fit(course: Course, steps: Sequence[Sequence[Lesson]], device: str) -> ElementNetwork:
-    torch.manual_seed(0)
+def fit(
+    course: Course, steps: Sequence[Sequence[Lesson]], resumable: Path, device: str
+) -> ElementNetwork:
     inputs = course.inputs
-    network = ElementNetwork(len(inputs.word_traits) + 1, len(inputs.role_traits) + 1).to(device)
-    optimiser = torch.optim.AdamW(
-        network.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True
-    )
     own = torch.tensor([False, *(trait.startswith("is:") for trait in inputs.role_traits)])
-    for step, lessons in enumerate(progress(steps, "Learning frame elements")):
-        done = (step + 0.5) / len(steps)
-        optimiser.param_groups[0]["lr"] = _RATE * min(done * 40, 1 - done)
-        optimiser.zero_grad()
-        _loss(network, _blurred(course.batch(lessons, device), own.to(device))).backward()
-        torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
-        optimiser.step()
+    with own_randomness(device):
+        torch.manual_seed(0)
+        network = ElementNetwork(len(inputs.word_traits) + 1, len(own)).to(device)
+        optimiser = torch.optim.AdamW(
+            network.parameters(), betas=(0.9, 0.98), weight_decay=_DECAY, fused=True
+        )
+        taken = 0
+        if resumable.is_file():
+            taken, weights, moments = torch.load(resumable, weights_only=True)
+            network.load_state_dict(weights)
+            optimiser.load_state_dict(moments)
+        for step in progress(range(taken, len(steps)), "Learning frame elements"):
+            if step % _KEPT_EVERY == 0:
+                with atomic_write(resumable, "wb") as stream:
+                    torch.save((step, network.state_dict(), optimiser.state_dict()), stream)
+                torch.manual_seed(step)
+            done = (step + 0.5) / len(steps)
+            optimiser.param_groups[0]["lr"] = _RATE * min(done * 40, 1 - done)
+            optimiser.zero_grad()
+            _loss(network, _blurred(course.batch(steps[step], device), own.to(device))).backward()
+            torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
+            optimiser.step()
     return network.cpu().eval().requires_grad_(False)
 
 
@@ -53,6 +69,8 @@ def calibrate(
     """The least confidence is half of the best F1, which is the best cut for calibrated ones."""
     pairs = [(g, e in gold) for some, gold in zip(guessed, right, strict=True) for e, g in some]
     hits = np.array([hit for _, hit in pairs])
+    if len(set(hits)) < 2:
+        raise InputError("Too few sentences have frame elements. Give a whole release.")
     fitted = LogisticRegression().fit([guess.evidence for guess, _ in pairs], hits)
     confidence = Confidence(fitted.coef_[0].tolist(), float(fitted.intercept_[0]), 0)
     ranked = hits[np.argsort([-confidence.of(guess) for guess, _ in pairs])]

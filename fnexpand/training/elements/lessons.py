@@ -20,18 +20,11 @@ from fnexpand.elements.words import TRAITS, local_heads, window, word_traits
 from fnexpand.encoders.transformer import Encoder
 from fnexpand.files import progress
 from fnexpand.lexicon.annotations import Annotation
+from fnexpand.training.elements.sentences import Sentences
 
 _MOST_WORD_TRAITS = 2000
 _MOST_ROLE_TRAITS = 7000
 _WORDS_PER_BATCH = 900
-
-
-@dataclass(frozen=True)
-class Sentences:
-    """Parses by their text, each with the row at which its words' vectors start."""
-
-    parses: Mapping[str, tuple[Parse, int]]
-    vectors: Floats
 
 
 class Lesson(NamedTuple):
@@ -53,7 +46,6 @@ class Batch(NamedTuple):
     windows: Windows
     frames: Frames
     answers: Tensor
-    exemplars: Tensor
 
 
 class Course:
@@ -89,13 +81,13 @@ class Course:
             TextSpace.fit([t for some in listed for role in some for t in role.texts], encoder),
         )
         self._frames = self.inputs.frames(listed, encoder)
-        self._vectors = sentences.vectors
+        self._sentences = sentences
 
     def batch(self, lessons: Sequence[Lesson], device: str) -> Batch:
         words = np.stack([lesson.words for lesson in lessons])
         rows = np.array([lesson.row for lesson in lessons])[:, None] + np.arange(words.shape[1])
         columns = (
-            self._vectors[rows],
+            self._sentences.vectors(rows),
             self._renumbered[words[..., 2:]],
             words[..., 0],
             words[..., 1],
@@ -105,10 +97,9 @@ class Course:
         most = int(self._frames.present[frames].sum(1).max())
         answers = [(n, *answer) for n, lesson in enumerate(lessons) for answer in lesson.answers]
         return Batch(
-            Windows(vectors.float(), traits, heads.long(), targets.bool()),
+            Windows(vectors, traits, heads.long(), targets.bool()),
             Frames(*(column[frames, :most].to(device) for column in self._frames)),
             torch.tensor(answers, dtype=torch.long, device=device).reshape(-1, 3),
-            torch.tensor([lesson.exemplar for lesson in lessons], device=device),
         )
 
 
