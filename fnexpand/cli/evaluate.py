@@ -194,8 +194,6 @@ def _elements(
     from fnexpand.encoders.runtime import training_device
     from fnexpand.evaluation import elements
     from fnexpand.lexicon.lexicon import Lexicon
-    from fnexpand.lexicon.locate import framenet_root
-    from fnexpand.lexicon.release import Release
     from fnexpand.training.elements.labeller import train_labeller
     from fnexpand.training.elements.recipe import ElementsRecipe
     from fnexpand.training.recipes import load_any_recipe
@@ -215,7 +213,7 @@ def _elements(
         wanted = ElementsRecipe.from_json(dict(labeller.recipe))
     if "seeds" in given and seeds[0] != wanted.seed:
         labeller, wanted = None, replace(wanted, seed=seeds[0])
-    lexicon = Lexicon(Release(framenet_root(options["framenet"])))
+    lexicon = Lexicon(options["framenet"])
     labeller = labeller or train_labeller(lexicon, wanted, training_device(options["device"]))
     records, predictions = elements.run(lexicon, labeller, options["device"] or "cpu")
     _save(predictions, output, "elements-predictions.jsonl")

@@ -88,12 +88,9 @@ def _train_labeller(
     output: Path, recipe: "ElementsRecipe", framenet: str | None, device: str, force: bool
 ) -> None:
     from fnexpand.lexicon.lexicon import Lexicon
-    from fnexpand.lexicon.locate import framenet_root
-    from fnexpand.lexicon.release import Release
     from fnexpand.training.elements.destination import add_labeller, check_destination
     from fnexpand.training.elements.labeller import train_labeller
 
     check_destination(output, force=force)
-    lexicon = Lexicon(Release(framenet_root(framenet)))
-    add_labeller(train_labeller(lexicon, recipe, device), output)
+    add_labeller(train_labeller(Lexicon(framenet), recipe, device), output)
     click.echo(f"Trained a labeller of frame elements. Use it with --elements --model {output}")

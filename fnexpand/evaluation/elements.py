@@ -72,8 +72,11 @@ def summarise(answers: Sequence[Answer], recipe: ElementsRecipe, lexicon: Lexico
 
 
 def _scores(answers: Sequence[Answer]) -> Record:
-    """An element equals another if its name and its span do."""
-    found = [(e.confidence, e in a.gold.example.elements) for a in answers for e in a.found]
+    found = [
+        (element.confidence, Element(element.name, element.offsets) in answer.gold.example.elements)
+        for answer in answers
+        for element in answer.found
+    ]
     right = sum(hit for _, hit in found)
     count = sum(len(answer.gold.example.elements) for answer in answers)
     return {
