@@ -23,7 +23,9 @@ Results = tuple[Records, Sequence[Sequence[str]]]
 @click.command()
 @click.argument(
     "suite",
-    type=click.Choice(["real", "heldout", "paper", "fulltext", "elements", "speed"], case_sensitive=False),
+    type=click.Choice(
+        ["real", "heldout", "paper", "fulltext", "elements", "speed"], case_sensitive=False
+    ),
 )
 @click.option(
     "--from",

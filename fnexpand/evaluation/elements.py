@@ -91,7 +91,9 @@ def _scores(answers: Sequence[Answer]) -> Record:
 def _core(answer: Answer, lexicon: Lexicon) -> Answer:
     example = answer.gold.example
     names = {e.name for e in lexicon.frame(example.frame or "").elements if e.core}
-    gold, found = ([e for e in some if e.name in names] for some in (example.elements, answer.found))
+    gold, found = (
+        [e for e in some if e.name in names] for some in (example.elements, answer.found)
+    )
     example = replace(example, elements=tuple(gold))
     return Answer(replace(answer.gold, example=example), answer.parse, found)
 

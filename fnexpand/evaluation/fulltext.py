@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from fnexpand.english.pipeline import load_pipeline
 from fnexpand.errors import InputError
 from fnexpand.evaluation.finder import finder_recall, product_finder
-from fnexpand.lexicon.fulltext_split import DEVELOPMENT, TEST
 from fnexpand.evaluation.metrics import share
+from fnexpand.lexicon.fulltext_split import DEVELOPMENT, TEST
 from fnexpand.lexicon.names import plain_name
 from fnexpand.lexicon.release import Release, Target
 from fnexpand.lexicon.wordnet import WordNet, load_wordnet

@@ -17,7 +17,11 @@ from fnexpand.training.elements.recipe import ELEMENTS_RECIPE, ElementsRecipe
 
 Recipe = RankerRecipe | PaperRecipe
 
-_NAMED: dict[str, Recipe | ElementsRecipe] = {**RECIPES, PAPER: PaperRecipe(), ELEMENTS_RECIPE: ElementsRecipe()}
+_NAMED: dict[str, Recipe | ElementsRecipe] = {
+    **RECIPES,
+    PAPER: PaperRecipe(),
+    ELEMENTS_RECIPE: ElementsRecipe(),
+}
 _TRAINERS: dict[type, Callable[..., Model]] = {RankerRecipe: stages.train, PaperRecipe: sdec.train}
 
 

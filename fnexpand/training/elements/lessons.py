@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple
 
@@ -10,11 +9,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from fnexpand.arrays import Floats, Integers
+from fnexpand.arrays import Integers
 from fnexpand.elements.inputs import Inputs, TextSpace
 from fnexpand.elements.model import numbered
 from fnexpand.elements.network import Frames, Windows
-from fnexpand.elements.parses import Parse
 from fnexpand.elements.roles import Role
 from fnexpand.elements.words import TRAITS, local_heads, window, word_traits
 from fnexpand.encoders.transformer import Encoder
