@@ -40,12 +40,13 @@ class TextSpace:
         return cls(centre, axes, keys, _rounded((vectors - centre) @ axes.T))
 
     def place(self, texts: Sequence[str], encoder: Encoder) -> Floats:
-        """Only a text that the release lacks is encoded."""
+        """Only a text that the release lacks is encoded. An empty one lies at the centre."""
         keys = np.array([_key(text) for text in texts])
         rows = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
         vectors = self.vectors[rows]
         for row in np.flatnonzero(self.keys[rows] != keys):
             vectors[row] = _rounded(self.axes @ (encoder.texts([texts[row]])[0] - self.centre))
+        vectors[[not text for text in texts]] = 0
         return vectors / np.float32(_STEPS)
 
 

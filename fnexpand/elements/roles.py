@@ -25,6 +25,7 @@ class Role:
     name: str
     core: bool
     #: Its name, its name with its definition, and its frame's name with that one's definition.
+    #: A text is empty where there is no definition.
     texts: tuple[str, str, str]
     traits: tuple[str, ...]
 
@@ -53,11 +54,7 @@ class Roles:
                 *mentions.get(name, ()),
                 *self._lineage((frame, name), set()),
             ]
-            texts = (
-                _spaced(name),
-                f"{_spaced(name)}: {element.definition.replace('_', ' ')}",
-                f"{_spaced(frame)}: {definition.replace('_', ' ')}",
-            )
+            texts = _spaced(name), _entry(name, element.definition), _entry(frame, definition)
             roles.append(Role(name, element.core, texts, tuple(dict.fromkeys(traits))))
         return tuple(roles)
 
@@ -111,6 +108,10 @@ class Roles:
 
 def _spaced(name: str) -> str:
     return name.replace("_", " ").lower()
+
+
+def _entry(name: str, definition: str) -> str:
+    return f"{_spaced(name)}: {definition.replace('_', ' ')}" if definition.strip() else ""
 
 
 def _mentions(definition: str, elements: Sequence[FrameElement]) -> dict[str, list[str]]:

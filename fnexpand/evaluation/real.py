@@ -43,7 +43,7 @@ def run(
     running = [item for item in items if item.entry.examples and not item.entry.definition]
     known = [item for item in running if lexicon.knows(item.entry.lu)]
     unseen = [item for item in running if not lexicon.knows(item.entry.lu)]
-    conditions = {"unseen": _tagged(unseen, **settings)}
+    conditions = {"unseen": tagged_items(unseen, **settings)}
     if unseen and isinstance(trained := read_model(model), TableModel):
         conditions["labels hidden"] = _hidden(conditions["unseen"], trained, lexicon, device)
     if entries:
@@ -53,7 +53,7 @@ def run(
     if unseen:
         records[0]["labelled"] = _labelled(conditions["unseen"], lexicon)
     if known:
-        conditions["known"] = _tagged(known, **settings, include_known=True, new_senses=True)
+        conditions["known"] = tagged_items(known, **settings, include_known=True, new_senses=True)
         records.append({"condition": "known", **known_scores(conditions["known"], lexicon)})
     shown = ("status", "frame", "confidence", "anomaly_score", "candidates")
     predictions = [
@@ -133,7 +133,7 @@ def _checked(
         yield replace(item, answers=tuple(names.get(a.casefold(), a) for a in item.answers))
 
 
-def _tagged(items: Sequence[Occurrence], **settings: Any) -> list[Pair]:
+def tagged_items(items: Sequence[Occurrence], **settings: Any) -> list[Pair]:
     tagger = Tagger.configured(**settings)
     passages = (Passage(source="", text=item.example.text, start=0) for item in items)
     tagged = (

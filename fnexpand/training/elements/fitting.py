@@ -15,13 +15,13 @@ from fnexpand.encoders.runtime import own_randomness
 from fnexpand.errors import InputError
 from fnexpand.files import atomic_write, progress
 from fnexpand.records import Element
+from fnexpand.training.elements.blurring import Blur
 from fnexpand.training.elements.lessons import Batch, Course, Lesson, batches
 
 _RATE, _DECAY = 2.5e-3, 0.05
 _KEPT_EVERY = 500
 #: Exemplars were picked for being clear, so each pass has running text several times.
 _FULL_TEXT_TIMES = 2
-_STRANGERS = 0.12
 
 
 def schedule(course: Course, epochs: int) -> list[list[Lesson]]:
@@ -37,10 +37,11 @@ def fit(
     course: Course, steps: Sequence[Sequence[Lesson]], resumable: Path, device: str
 ) -> ElementNetwork:
     inputs = course.inputs
-    own = torch.tensor([False, *(trait.startswith("is:") for trait in inputs.role_traits)])
+    blur = Blur(list(inputs.role_traits), device)
     with own_randomness(device):
         torch.manual_seed(0)
-        network = ElementNetwork(len(inputs.word_traits) + 1, len(own)).to(device)
+        network = ElementNetwork(len(inputs.word_traits) + 1, len(inputs.role_traits) + 1)
+        network.to(device)
         optimiser = torch.optim.AdamW(
             network.parameters(), betas=(0.9, 0.98), weight_decay=_DECAY, fused=True
         )
@@ -57,7 +58,8 @@ def fit(
             done = (step + 0.5) / len(steps)
             optimiser.param_groups[0]["lr"] = _RATE * min(done * 40, 1 - done)
             optimiser.zero_grad()
-            _loss(network, _blurred(course.batch(steps[step], device), own.to(device))).backward()
+            batch = course.batch(steps[step], device)
+            _loss(network, batch._replace(frames=blur(batch.frames))).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 5)
             optimiser.step()
     return network.cpu().eval().requires_grad_(False)
@@ -76,14 +78,6 @@ def calibrate(
     ranked = hits[np.argsort([-confidence.of(guess) for guess, _ in pairs])]
     scores = 2 * ranked.cumsum() / (np.arange(len(hits)) + 1 + sum(map(len, right)))
     return replace(confidence, least=round(float(scores.max()) / 2, 2))
-
-
-def _blurred(batch: Batch, own: Tensor) -> Batch:
-    """Some frames pass for strangers, and some traits go missing, as for a frame that is new."""
-    traits = batch.frames.traits
-    stranger = torch.rand(len(traits), 1, 1, device=traits.device) < _STRANGERS
-    hidden = stranger & own[traits] | (torch.rand(traits.shape, device=traits.device) < 0.1)
-    return batch._replace(frames=batch.frames._replace(traits=traits * ~hidden))
 
 
 def _loss(network: ElementNetwork, batch: Batch) -> Tensor:
