@@ -1,7 +1,7 @@
 """What each request of the page does to a proposal file. A field that is absent stays as it is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -12,6 +12,7 @@ from fnexpand.proposals.gathering.examples import without_example
 from fnexpand.proposals.names import FrameNames
 from fnexpand.proposals.records import ProposalFile
 from fnexpand.records import Element
+from fnexpand.review.elements.renaming import carried_over
 
 Form = Mapping[str, str]
 
@@ -23,6 +24,7 @@ _ELEMENTS = TypeAdapter(list[Element])
 class _Structure:
     elements: list[NewElement]
     relations: list[NewRelation]
+    former: list[str] = field(default_factory=list)
 
 
 _STRUCTURE = TypeAdapter(_Structure)
@@ -89,7 +91,8 @@ class Actions:
                 shape = _STRUCTURE.validate_json(form["structure"])
             except ValidationError:
                 raise InputError("A structure must list elements and relations.") from None
-            file = edits.shape_draft(file, form["id"], shape.elements, shape.relations, self.frames)
+            new = edits.shape_draft(file, form["id"], shape.elements, shape.relations, self.frames)
+            file = carried_over(file, new, form["id"], shape.former, self.frames)
         if "decision" in form:
             file = edits.decide_draft(file, form["id"], form["decision"], self.reviewer)
         return file

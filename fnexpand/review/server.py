@@ -102,7 +102,7 @@ def create_app(
 
     @app.get("/api/labels")
     def labels() -> ResponseReturnValue:
-        return session.labels(request.args["id"])
+        return session.labels(request.args["id"], request.args.get("frame", ""))
 
     @app.get("/api/draft")
     def draft() -> ResponseReturnValue:

@@ -64,9 +64,9 @@ class Session:
         file, proposal = self._found(key)
         return _full(proposal) | {"labels": self._elements.view(file, proposal, wait=False)}
 
-    def labels(self, key: str) -> Reply:
+    def labels(self, key: str, frame: str = "") -> Reply:
         """A proposal's `labels` in full, which may have to wait for the models."""
-        return self._elements.view(*self._found(key), wait=True)
+        return self._elements.view(*self._found(key), wait=True, trying=frame)
 
     def _found(self, key: str) -> tuple[ProposalFile, Proposal]:
         file = self._store.load()

@@ -47,6 +47,11 @@ class Frame:
         return self.fits(example) and (example.checked or not self.drafts)
 
     @property
+    def is_blank(self) -> bool:
+        """Whether it is a draft that has no elements yet, of its own or of a parent."""
+        return any(d.name == self.attested_by and not d.elements for d in self.drafts)
+
+    @property
     def attested_by(self) -> str:
         """The frame whose units to compare with: for a draft, the one that lends its elements."""
         lenders, name = {draft.name: draft.lender for draft in self.drafts}, self.name

@@ -22,7 +22,10 @@ _OTHERS = 4
 def compared(
     examples: Sequence[Example], parses: Sequence[Parse], pos: str, frame: Frame, lexicon: Lexicon
 ) -> dict[str, Any]:
-    """With the units of the word's part of speech, or with all if those have no sentences."""
+    """With the units of the word's part of speech, or with all if those have no sentences.
+
+    Then `pos` is None, and a pattern that they lack is no sign: a noun has none of a verb's.
+    """
     core = [element.name for element in frame.elements if element.core]
     ours = _of_core(word_patterns(examples, parses), core)
     alike = _of_core(_stated(lexicon, frame.attested_by, pos), core)

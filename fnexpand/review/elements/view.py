@@ -19,6 +19,8 @@ from fnexpand.review.history import Change
 #: By a proposal's ID, the frame that it had, and new labels by the examples that it had.
 Fresh = Mapping[str, tuple[str, Mapping[Example, Example]]]
 
+_BLANK = "{} has no elements yet. Open that draft, and choose its parent or define them."
+
 
 class Elements:
     """It is on if it is `wanted`, or once the file has labels. Until then no model is loaded."""
@@ -32,13 +34,21 @@ class Elements:
     def notice(self, file: ProposalFile) -> None:
         self.on = self.on or any(e.frame for p in file.proposals for e in p.examples)
 
-    def view(self, file: ProposalFile, word: Proposal, *, wait: bool) -> dict[str, Any]:
-        """A reply is `partial` if to `wait` would add to it. A `problem` says what is missing."""
-        reply: dict[str, Any] = {"sentences": [_sentence(e, None) for e in word.examples]}
-        if not (self.on and word.examples and (name := frame_in_view(file, word))):
+    def view(
+        self, file: ProposalFile, word: Proposal, *, wait: bool, trying: str = ""
+    ) -> dict[str, Any]:
+        """In the word's own frame, or in one that the reviewer is `trying`.
+
+        A reply is `partial` if to `wait` would add to it. A `problem` says what is missing.
+        """
+        on = self.on and bool(word.examples)
+        reply: dict[str, Any] = {"on": on, "sentences": [_sentence(e, None) for e in word.examples]}
+        if not (on and (name := trying or frame_in_view(file, word))):
             return reply
         try:
             frame = Frame.named(name, file, self._frames)
+            if frame.is_blank:
+                return reply | {"problem": _BLANK.format(frame.attested_by)}
             stored = [e if frame.fits(e) else None for e in word.examples]
             reply |= {"frame": name, "elements": frame.elements}
             reply["sentences"] = list(map(_sentence, word.examples, stored))
@@ -59,7 +69,7 @@ class Elements:
         return reply
 
     def outdated(self, before: ProposalFile, after: ProposalFile, change: Change) -> list[str]:
-        """The words whose stored labels an edit has left behind."""
+        """The words whose stored labels an edit may have left behind, or that may have had none."""
         if not self.on:
             return []
         pairs, keys = change.drafts.values(), []
@@ -67,7 +77,7 @@ class Elements:
         for key in dict.fromkeys([*change.proposals, *members]):
             if (old := before.by_id.get(key)) and (new := after.by_id.get(key)):
                 moved = frame_in_view(after, new) != frame_in_view(before, old)
-                if moved or old.examples != new.examples:
+                if moved or old.examples != new.examples or old.decision != new.decision:
                     keys.append(key)
         redefined = {new.name for old, new in pairs if new and _shape(old) != _shape(new)}
         for draft in after.frames if redefined else ():

@@ -2,7 +2,7 @@
 
 import { locate, located } from "./address.js";
 import * as drafts from "./drafts.js";
-import { keepPlace, sentenceStep } from "./elements/sentences.js";
+import { keepPlace, released, sentenceStep } from "./elements/sentences.js";
 import { List } from "./list.js";
 import { $, acts, button, counted, fold, h, number } from "./parts.js";
 import * as proposals from "./proposals.js";
@@ -56,6 +56,7 @@ function filter(kept = []) {
 async function show(id = list.selected, how = "") {
   if (!list.ids.includes(id)) id = list.ids[0];
   const { body, actions } = id === undefined ? nothing() : await view.detail(id, page);
+  await released();
   if (id !== list.selected) {
     // In a narrow window it is the page that scrolls.
     $("#detail").scrollTop = 0;

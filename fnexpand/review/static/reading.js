@@ -1,6 +1,7 @@
 // A frame in full, in a dialog that has no way to decide anything.
 
 import { marked, painter } from "./elements/marks.js";
+import { trial } from "./elements/trial.js";
 import { $, breakable, h, kbd, section } from "./parts.js";
 import { file, frames, request } from "./session.js";
 
@@ -39,7 +40,7 @@ async function contents(name) {
   const draft = [...file.drafts.values()].find((draft) => draft.name === name);
   if (draft) {
     const words = file.wordsOf(draft).map(({ lu }) => lu);
-    return [h("p.definition", draft.definition || "This draft has no definition yet."), listed("Words", words)];
+    return [h("p.definition", draft.definition || "This draft has no definition yet."), listed("Words", words), trial(name)];
   }
   const frame = await request(`frame?name=${encodeURIComponent(name)}`);
   const core = frame.elements.filter(({ core_type }) => CORE.includes(core_type));
@@ -51,6 +52,7 @@ async function contents(name) {
     !frame.lexical && h("p.anomalous", "This frame is non-lexical, and takes no words."),
     elements("Core elements", core, paint),
     listed("Lexical units", frame.units.toSorted()),
+    frame.lexical && trial(name),
     frame.sentences.length > 0 && section("Annotated sentences", h("ul.examples", frame.sentences.map((example) => annotated(example, paint)))),
     frame.relations.length > 0 && section("Relations", h("dl", frame.relations.flatMap(relation))),
     elements("Other elements", rest, paint),

@@ -23,6 +23,7 @@ export function define(draft, submit) {
   const dialog = $("#structure");
   const problem = $("#structure [role=alert]");
   const elements = draft.elements.map((element) => ({ ...element }));
+  const formerNames = new Map(elements.map((element) => [element, element.name]));
   // A mapping is kept by the element and not by its name, so that it follows a renaming.
   const relations = draft.relations.map(({ type, parent, child, elements: pairs }) => ({
     type,
@@ -32,9 +33,11 @@ export function define(draft, submit) {
     pairs: new Map(Object.entries(pairs).map(([name, theirs]) => [elements.find((e) => e.name === name) ?? { name, borrowed: true }, theirs])),
   }));
   const named = () => elements.filter(({ name }) => name.trim());
+  const begun = () => elements.filter(({ name, definition }) => (name + definition).trim());
   const written = () =>
     JSON.stringify({
-      elements: elements.filter(({ name, definition }) => (name + definition).trim()),
+      elements: begun(),
+      former: begun().map((element) => formerNames.get(element) ?? ""),
       relations: relations.map(({ type, role, other, pairs }) => {
         const kept = [...pairs].filter(([ours, theirs]) => theirs && (ours.borrowed ? !named().length : named().includes(ours)));
         return { type, [role]: other, elements: Object.fromEntries(kept.map(([ours, theirs]) => [ours.name, theirs])) };

@@ -185,6 +185,42 @@ def test_labels_follow_a_drafts_elements_and_its_name(tab, path):
     assert (tab.names("doomscroll"), tab.names("hashtag")) == ([["Span"]], [["Reader"]])
 
 
+@pytest.mark.parametrize(
+    ("former_names", "expected"),
+    [
+        ({"User": "Reader", "long  span": "Span"}, (True, ["User", "Long_span"])),
+        ({"Span": "Reader", "Reader": "Span"}, (True, ["Span", "Reader"])),
+        ({"Reader": "Span"}, (True, ["Reader"])),
+        ({"Reader": ""}, (True, ["Reader"])),
+        ({"Feed": ""}, (False, ["Feed"])),
+    ],
+)
+def test_corrections_follow_renamed_and_removed_elements(tab, path, former_names, expected):
+    def define(former):
+        elements = [{"name": name} for name in former]
+        structure = {"elements": elements, "relations": [], "former": list(former.values())}
+        return tab.post("draft", id="f1", structure=json.dumps(structure))
+
+    define({"Reader": "", "Span": ""})
+    marks = [{"name": "Reader", "offsets": [[0, 2]]}, {"name": "Span", "offsets": [[16, 25]]}]
+    tab.correct(marks, "doomscroll")
+    edit = define(former_names)
+    assert stored(path, "doomscroll") == [("Doomscroll", *expected)]
+    tab.post("undo", revision=edit["revision"])
+    assert stored(path, "doomscroll") == [("Doomscroll", True, ["Reader", "Span"])]
+
+
+def test_a_draft_without_elements_says_so(tab):
+    tab.post("draft", id="f1", name="Scrolling")
+    assert "Scrolling has no elements yet" in tab.labels("doomscroll")["problem"]
+
+
+def test_an_anomalous_word_keeps_the_labels_that_it_was_accepted_with(tab, path):
+    assert tab.names("hashtag") == [["Ingestor"]]
+    tab.post("proposal", id="hashtag", frame="Ingestion")
+    assert stored(path, "hashtag") == [("Ingestion", False, ["Ingestor"])]
+
+
 def test_a_withdrawn_check_gives_the_sentence_back_to_the_labeller(tab, path):
     tab.correct(CAKE)
     tab.post("sentence", id="snarf", sentence=tab.labels()["sentences"][0]["key"])

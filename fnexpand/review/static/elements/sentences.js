@@ -9,19 +9,41 @@ import { valenceLink, valenceTable } from "./valences.js";
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 const ROWS = { ArrowUp: -1, ArrowDown: 1 };
-const HELP = "← → choose words, and Shift extends. Enter names them, Delete unmarks them, P passes, X drops, Esc leaves.";
 
 const rows = () => [...document.querySelectorAll("#sentences li")];
+
+let pressed;
+document.addEventListener("mousedown", ({ target, button }) => {
+  if (button !== 0 || !target.closest("#sentences")) return;
+  const ended = new AbortController();
+  pressed = new Promise((resolve) => {
+    const end = () => (ended.abort(), setTimeout(resolve)); // after the click that follows
+    for (const type of ["mouseup", "dragend", "contextmenu", "keydown", "blur"]) addEventListener(type, end, { signal: ended.signal });
+  });
+});
+
+/** To redraw the sentences under a pressed button would cut a drag short, or lose a click. */
+export const released = () => pressed;
 
 /** Note the sentence and the words that have the keyboard. What is returned hands it back to them once they are redrawn. */
 export function keepPlace() {
   const row = document.activeElement.closest("#sentences li");
   const [index, span] = [rows().indexOf(row), row?.selector?.span];
+  const pointed = row?.classList.contains("pointed");
   return () => {
     const same = rows().find(({ key }) => key === row?.key);
     (same ?? rows()[Math.min(index, rows().length - 1)])?.focus({ preventScroll: true });
     if (span) same?.selector?.selectWhere(({ start, end }) => start < span.end && span.start < end);
+    if (pointed && same?.selector) openPalette(same);
   };
+}
+
+/** Under the sentence, or over it where the window leaves more room there. */
+function openPalette(row) {
+  row.classList.add("pointed");
+  const { top, bottom } = row.getBoundingClientRect();
+  const [over, under] = [top - Math.max(0, $("#detail").getBoundingClientRect().top), $("footer").getBoundingClientRect().top - bottom];
+  row.classList.toggle("raised", under < row.querySelector(".palette").offsetHeight && over > under);
 }
 
 /** What a key does in the sentence that has the keyboard, as a step for the page, if it does anything there. */
@@ -32,6 +54,7 @@ export function sentenceStep(key, { shiftKey, target, repeat }) {
   return () => {
     const row = document.activeElement.closest("#sentences li");
     if (!row || (repeat && !moves)) return;
+    getSelection().removeAllRanges(); // What the pointer had selected would stay marked.
     if (key === "Escape") return $("#list").focus({ preventScroll: true });
     if (key in ROWS) return enter(rows()[rows().indexOf(row) + ROWS[key]]);
     if (key in STEPS) return row.selector?.step(STEPS[key], shiftKey);
@@ -40,7 +63,8 @@ export function sentenceStep(key, { shiftKey, target, repeat }) {
 }
 
 function enter(row) {
-  row?.focus();
+  row?.focus({ preventScroll: true, focusVisible: true });
+  row?.scrollIntoView({ block: "nearest" });
   row?.selector?.selectAround(0);
 }
 
@@ -50,8 +74,8 @@ document.addEventListener("selectionchange", () => {
   const row = !selection.isCollapsed && selection.anchorNode?.parentElement?.closest("#sentences li");
   if (!row?.selector) return;
   row.selector.selectRange(selection.getRangeAt(0));
-  row.classList.add("pointed");
   row.focus({ preventScroll: true });
+  openPalette(row);
 });
 
 // One question at a time, and only the latest waits, so that a held key leaves no backlog.
@@ -61,6 +85,7 @@ let latest;
 /** The sections of the sentences and of their valence patterns. */
 export function sentences({ id, lu, labels }, page) {
   const [listed, patterns] = [h("section", { id: "sentences" }), h("div", { id: "valences" })];
+  listed.labelledWord = labels.on && { id, lu };
   const draw = (labels) => {
     const paint = labels.elements && painter(labels.elements);
     listed.replaceChildren(...contents({ id, lu }, labels, paint, page).filter(Boolean));
@@ -74,7 +99,8 @@ export function sentences({ id, lu, labels }, page) {
     const failed = ({ message }) => ({ ...labels, partial: false, problem: message });
     const whole = await request(`labels?id=${encodeURIComponent(id)}`).catch(failed);
     // Its turn among the page's steps comes when no dialog is open and no edit is under way.
-    page.run(() => {
+    page.run(async () => {
+      await released();
       if (!listed.isConnected) return;
       const restore = keepPlace();
       draw(whole);
@@ -95,7 +121,7 @@ function contents(word, labels, paint, page) {
     const text = paint ? marked(example, paint) : sentence(example);
     const { checked } = example;
     const state = paint && (checked ? h("span.verdict.accept", "✓ checked") : example.labelled && h("em", "automatic"));
-    const aside = example.set_aside && h("span", `labels by hand for ${example.set_aside} are kept`);
+    const aside = example.set_aside && h("span", `labels by hand for ${example.set_aside === frame ? "its earlier elements" : example.set_aside} are kept`);
     const pass = paint && button(checked ? "Label afresh" : "Pass", "", checked ? edits.uncheck : edits.pass, "plain");
     const drop = button("Drop", "", edits.drop, "plain");
     item.append(...[!paint && drop, text, h("div.source.quiet", h("span.origin", source(example, i)), paint && [aside, state, pass, drop])].filter(Boolean));
@@ -108,7 +134,7 @@ function contents(word, labels, paint, page) {
     text.onmousedown = ({ shiftKey }) => void (shiftKey || getSelection().removeAllRanges());
     text.onclick = ({ target }) => {
       if (getSelection().isCollapsed) item.selector.selectAt(target);
-      item.classList.add("pointed");
+      openPalette(item);
     };
     return item;
   };
@@ -122,7 +148,6 @@ function contents(word, labels, paint, page) {
     ),
     problem && h("p.warning", problem),
     sentences.length ? h("ul.examples", sentences.map(row)) : h("p.quiet", "The file has no sentences for this word."),
-    h("p.help.quiet", paint ? HELP : "↑ ↓ choose a sentence, X drops it, Esc leaves."),
   ];
 }
 
@@ -130,14 +155,17 @@ function contents(word, labels, paint, page) {
 function palette(defined, paint, edits) {
   const choice = ({ name, definition }) => acts(paint(h("button.filler", { title: definition, tabindex: -1 }, h("span.role", name)), name), () => edits.mark(name));
   const [core, others] = [true, false].map((wanted) => defined.filter(({ core }) => core === wanted).map(choice));
-  const more = [button("Search…", "", edits.choose, "plain"), button("Unmark", "", edits.unmark, "plain")];
+  const more = h("span.more", button("Search…", "", edits.choose, "plain"), button("Unmark", "", edits.unmark, "plain"));
   const node = h("div.palette", h("div", core, more), others.length > 0 && h("div", others));
   node.onmousedown = (event) => event.preventDefault(); // Safari would take the focus from the sentence.
   return node;
 }
 
 function editsOf({ id, lu }, { frame, elements: defined }, example, item, page) {
-  const change = (message, action, fields) => page.change(message, action, { id, sentence: example.key, ...fields });
+  const change = (message, action, fields) => {
+    item.classList.remove("pointed");
+    return page.change(message, action, { id, sentence: example.key, ...fields });
+  };
   const save = (message, elements) => change(message, "sentence", { frame, elements: JSON.stringify(elements) });
   const selected = (edit) => (...given) => item.selector.span && edit(item.selector, ...given);
 
