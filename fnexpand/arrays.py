@@ -13,6 +13,8 @@ from scipy.sparse import csr_array
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
+#: Vectors on the grid, in whole steps.
+Steps = NDArray[np.int8]
 Strings = NDArray[np.object_]
 #: Features, each with the kinds of evidence that it comes from.
 Columns = list[tuple[str, Floats]]
@@ -21,6 +23,8 @@ Columns = list[tuple[str, Floats]]
 STEPS = 128
 # Products are then multiples of 2**-22 and their sums are below 2, which 24 bits hold exactly.
 _QUERY_STEPS = 2**15
+#: So many vectors are widened at a time, which fit the processor's cache.
+BLOCK = 1024
 
 
 def l2_normalise(vectors: Floats) -> Floats:
@@ -34,9 +38,28 @@ def on_grid(vectors: Floats) -> Floats:
     return np.asarray(np.round(vectors * STEPS).clip(1 - STEPS, STEPS - 1) / STEPS, np.float32)
 
 
-def cosines(queries: Floats, stored: Floats) -> Floats:
-    """(queries, stored): the exact products of unit vectors with ones that are `on_grid`."""
-    return (np.round(queries * _QUERY_STEPS) / _QUERY_STEPS).astype(np.float32) @ stored.T
+def narrow(vectors: Floats) -> Steps:
+    """Unit vectors at a byte a number."""
+    return (on_grid(vectors) * STEPS).astype(np.int8)
+
+
+def widen(steps: Steps) -> Floats:
+    vectors = steps.astype(np.float32)
+    vectors *= 1 / STEPS
+    return vectors
+
+
+def cosines(queries: Floats, stored: Floats | Steps) -> Floats:
+    """(queries, stored): the exact products of unit vectors with ones that are on the grid."""
+    rounded = (np.round(queries * _QUERY_STEPS) / _QUERY_STEPS).astype(np.float32)
+    if stored.dtype != np.int8:
+        return rounded @ stored.T
+    rounded /= STEPS
+    products = np.empty((*queries.shape[:-1], len(stored)), np.float32)
+    for start in range(0, len(stored), BLOCK):
+        rows = slice(start, start + BLOCK)
+        np.matmul(rounded, stored[rows].astype(np.float32).T, out=products[..., rows])
+    return products
 
 
 def group_sums(vectors: Floats, groups: Integers, count: int) -> Floats:
@@ -55,10 +78,15 @@ def group_softmax(logits: Floats, groups: Integers) -> Floats:
 
 
 def softmax(logits: Floats) -> Floats:
-    """Along the last axis. Importing SciPy's would slow every start."""
+    """Along the last axis. Importing SciPy's special functions would slow every start."""
     weights = np.exp(logits - logits.max(-1, keepdims=True))
     shares: Floats = weights / weights.sum(-1, keepdims=True)
     return shares
+
+
+def sigmoid(logits: Floats) -> Floats:
+    chances: Floats = (1 + np.tanh(logits / 2)) / 2
+    return chances
 
 
 def best_columns(scores: Floats, count: int) -> Integers:

@@ -4,17 +4,14 @@ Its table of word pieces is most of its size, and a text needs few of them. So t
 of its own, and the network is given the rows.
 """
 
-import os
 import re
-import sys
-import weakref
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 
+from fnexpand.array_files import DiskRows, OpenFile
 from fnexpand.arrays import Floats
 from fnexpand.encoders.pretrained import quiet
 from fnexpand.workspace import stand_in
@@ -23,21 +20,10 @@ from fnexpand.workspace import stand_in
 _LAST = re.compile(r"\d/output/dense/MatMul|\d\.output\.dense'")
 
 
-class PieceTable:
-    """Reads rows as they are wanted. A map of the file would soon have all of it in memory."""
-
-    def __init__(self, network: Path) -> None:
-        file = network.with_suffix(".npy")
-        self._mapped = np.load(file, mmap_mode="r")  # This refuses a file that is cut off.
-        self._file = os.open(file, os.O_RDONLY)
-        weakref.finalize(self, os.close, self._file)
-
-    def __getitem__(self, ids: Sequence[int]) -> Floats:
-        if sys.platform == "win32":
-            return np.asarray(self._mapped[list(ids)])
-        start, size = self._mapped.offset, self._mapped.strides[0]
-        rows = b"".join([os.pread(self._file, size, start + piece * size) for piece in ids])
-        return np.frombuffer(rows, np.float32).reshape(len(ids), size // 4)
+def read_pieces(network: Path) -> DiskRows:
+    file = network.with_suffix(".npy")
+    table = np.load(file, mmap_mode="r")  # This refuses a file that is cut off.
+    return DiskRows(OpenFile(file), table.offset, table.dtype, table.shape)
 
 
 def write_int8(network: torch.nn.Module, path: Path, *, spare_last: bool) -> None:

@@ -11,8 +11,9 @@ from typing import Protocol
 import numpy as np
 import torch
 
+from fnexpand.array_files import DiskRows
 from fnexpand.arrays import Floats
-from fnexpand.encoders.int8 import PieceTable, write_int8
+from fnexpand.encoders.int8 import read_pieces, write_int8
 from fnexpand.encoders.pretrained import EncoderSpec, load_network, read_config
 from fnexpand.errors import InputError
 from fnexpand.lexicon.locate import open_cached
@@ -67,9 +68,9 @@ class OnnxRuntime:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for each length of sequence.
 
-        def read(path: Path) -> tuple[PieceTable, onnxruntime.InferenceSession]:
+        def read(path: Path) -> tuple[DiskRows, onnxruntime.InferenceSession]:
             providers = ["CPUExecutionProvider"]
-            return PieceTable(path), onnxruntime.InferenceSession(path, options, providers)
+            return read_pieces(path), onnxruntime.InferenceSession(path, options, providers)
 
         self._pieces, self._session = open_cached(
             f"{spec.key}-2.onnx",

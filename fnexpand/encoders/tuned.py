@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import torch
 
+from fnexpand.array_files import Table
 from fnexpand.encoders.pretrained import EncoderSpec
 
 _MIDDLE = 128
@@ -18,7 +19,7 @@ _MIDDLE = 128
 class TunedSpec(EncoderSpec):
     """`changes` has each tuned parameter's change in whole steps, and `NAME.step` their size."""
 
-    changes: Mapping[str, np.ndarray] = field(default_factory=dict, repr=False, compare=False)
+    changes: Mapping[str, Table] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def between(cls, spec: EncoderSpec, before: Any, after: Any) -> "TunedSpec":
@@ -34,12 +35,12 @@ class TunedSpec(EncoderSpec):
 
     @cached_property
     def key(self) -> str:
-        steps = (self.changes[name].tobytes() for name in sorted(self.changes) if ".step" in name)
+        steps = (np.asarray(self.changes[n]).tobytes() for n in sorted(self.changes) if ".step" in n)
         return f"{super().key}-tuned-{zlib.crc32(b''.join(steps)):08x}"
 
     @torch.no_grad()
     def adjust(self, network: Any) -> None:
         for name, parameter in network.named_parameters():
             if name in self.changes:
-                steps = self.changes[name].astype(np.float32) - _MIDDLE
+                steps = np.asarray(self.changes[name], np.float32) - _MIDDLE
                 parameter += torch.from_numpy(steps * self.changes[f"{name}.step"])

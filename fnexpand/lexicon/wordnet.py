@@ -8,15 +8,17 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
+from io import BytesIO
 from itertools import count
 from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 from fnexpand.lexicon.locate import open_cached
 
 CREDIT = "WordNet 3.0, Princeton University"
 #: Its file in the cache.
-TABLES = "wordnet-2.npz"
+TABLES = "wordnet-3.arrays"
 
 
 @dataclass(frozen=True)
@@ -36,26 +38,27 @@ class WordNet:
     """Names are FrameNet's: lower case, with spaces, and ending in `.n`, `.v`, `.a` or `.adv`."""
 
     def __init__(self, tables: dict[str, Any]) -> None:
-        # Rows stay bytes until they are asked for, which saves memory and time to load.
-        self._index = dict(zip(_text(tables.pop("names")).split("\n"), count()))
+        # All stays bytes until it is asked for, which saves memory and time to load.
+        self._names: bytes = tables.pop("names").tobytes() + b"\n"
+        self._slots, self._starts = tables["slots"].data, tables["name_starts"].data
         self._exceptions: dict[str, dict[str, list[str]]] = json.loads(_text(tables["exceptions"]))
         self._tables = tables
         #: The number of each synset's lexicographer file, such as verb.motion.
-        self.fields: list[int] = tables["fields"].tolist()
+        self.fields: bytes = tables["fields"].tobytes()
 
-    def __contains__(self, name: object) -> bool:
-        return name in self._index
+    def __contains__(self, name: str) -> bool:
+        return self._number(name) >= 0
 
     def __len__(self) -> int:
         return len(self.fields)
 
     def names(self, pos: str) -> Iterator[str]:
-        ending = f".{pos}"
-        return (name for name in self._index if name.endswith(ending))
+        ending = f".{pos}\n".encode()
+        return (line[:-1].decode() for line in BytesIO(self._names) if line.endswith(ending))
 
     def senses(self, name: str) -> list[Sense]:
         """The name's senses, the most frequent first."""
-        if (at := self._index.get(name)) is None:
+        if (at := self._number(name)) < 0:
             return []
         written = name.rpartition(".")[0]
         start, end = self._tables["sense_starts"][at : at + 2].tolist()
@@ -75,7 +78,7 @@ class WordNet:
 
     def numbers(self) -> dict[str, int]:
         """Each synset's row, by a name such as `cola.n.02`."""
-        return dict(zip(_text(self._tables["synset_names"]).split("\n"), count()))
+        return dict(zip(_text(self._tables["synset_names"][:]).split("\n"), count()))
 
     def exceptions(self, pos: str) -> Mapping[str, list[str]]:
         """Irregular forms and their lemmas."""
@@ -100,6 +103,14 @@ class WordNet:
             for kind, p in pairs.items()
         }
 
+    def _number(self, name: str) -> int:
+        """The name's place among the names, or else -1."""
+        wanted, slots, starts = name.encode(errors="replace"), self._slots, self._starts
+        slot = crc32(wanted) % len(slots)
+        while (at := slots[slot]) >= 0 and self._names[starts[at] : starts[at + 1] - 1] != wanted:
+            slot = (slot + 1) % len(slots)
+        return int(at)
+
     def _row(self, number: int) -> list[str]:
         start, end = self._tables["row_starts"][number : number + 2].tolist()
         return _text(self._tables["rows"][start:end]).split("\t")
@@ -111,10 +122,9 @@ def load_wordnet() -> WordNet:
 
 
 def _read_tables(path: Path) -> WordNet:
-    import numpy as np
+    from fnexpand.array_files import read_checked
 
-    with path.open("rb") as file, np.load(file) as tables:  # Reading checks each one's checksum.
-        return WordNet(dict(tables))
+    return WordNet(read_checked(path, on_disk=("rows", "synset_names")))
 
 
 def _write_tables(path: Path) -> None:

@@ -6,15 +6,16 @@ NLTK's reader takes many times as long to make an object of everything.
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 from zipfile import BadZipFile
+from zlib import crc32
 
 import numpy as np
 
+from fnexpand.array_files import pack_lines, write_checked
 from fnexpand.errors import MissingDataError
-from fnexpand.files import atomic_write
 from fnexpand.lexicon.locate import nltk_corpus
 
 _POS = {"n": "n", "v": "v", "a": "a", "s": "a", "r": "adv"}
@@ -63,8 +64,7 @@ def write_tables(path: Path) -> None:
             "If its files are links, as conda's are, run `fnexpand download`, which copies them. "
             "If they are damaged, delete them first."
         ) from None
-    with atomic_write(path, "wb") as file:
-        np.savez(file, **arrays)
+    write_checked(path, arrays)
 
 
 def _root() -> Any:
@@ -115,13 +115,29 @@ def _tables(root: Any) -> dict[str, Any]:
     return {
         "rows": np.frombuffer(b"".join(rows), np.uint8),
         "row_starts": np.cumsum([0, *map(len, rows)], dtype=np.int32),
-        "synset_names": _text(names),
+        "synset_names": pack_lines(names),
         "fields": np.unique(fields, return_inverse=True)[1].astype(np.uint8),
-        "names": _text(f"{word.replace('_', ' ')}.{pos}" for word, pos in offsets),
+        **_index([f"{word.replace('_', ' ')}.{pos}" for word, pos in offsets]),
         "senses": np.array(senses, np.int32),
         "sense_starts": np.cumsum([0, *map(len, offsets.values())], dtype=np.int32),
-        "exceptions": _text([json.dumps(exceptions)]),
+        "exceptions": pack_lines([json.dumps(exceptions)]),
         **_links(synsets, numbers),
+    }
+
+
+def _index(names: list[str]) -> dict[str, np.ndarray]:
+    """The names, and a hash table of their numbers in which a taken slot passes to the next."""
+    encoded, size = [name.encode() for name in names], 3 * len(names)
+    slots = [-1] * size
+    for number, name in enumerate(encoded):
+        slot = crc32(name) % size
+        while slots[slot] >= 0:
+            slot = (slot + 1) % size
+        slots[slot] = number
+    return {
+        "names": pack_lines(names),
+        "name_starts": np.cumsum([0, *(len(name) + 1 for name in encoded)], dtype=np.int32),
+        "slots": np.array(slots, np.int32),
     }
 
 
@@ -178,7 +194,3 @@ def _lines(root: Any, file: str) -> list[str]:
     """The licence at the head of a file is indented."""
     with root.join(file).open() as stream:
         return [line for line in stream.read().decode().splitlines() if line[:1].strip()]
-
-
-def _text(lines: Iterable[str]) -> np.ndarray:
-    return np.frombuffer("\n".join(lines).encode(), np.uint8)

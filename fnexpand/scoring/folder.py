@@ -9,10 +9,10 @@ from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
+from safetensors.numpy import save
 
-from fnexpand.arrays import STEPS
+from fnexpand.array_files import DiskRows, checksum, read_arrays
+from fnexpand.arrays import STEPS, Steps, widen
 from fnexpand.errors import InputError, ModelError
 from fnexpand.files import StrPath, atomic_folder, content_hash, resource
 from fnexpand.records import DEFAULT_MODEL, SHIPPED_MODELS
@@ -36,7 +36,7 @@ class Stored:
     recipe: dict[str, Any]
     calibration: Calibration
     lexicon: dict[str, Any]
-    arrays: dict[str, np.ndarray]
+    arrays: dict[str, Any]
 
     def put(self, name: str, table: Any) -> None:
         """Add a dataclass of columns."""
@@ -47,13 +47,22 @@ class Stored:
                 self.arrays[f"{name}.{key}"] = _packed(column)
 
     def table(self, name: str, kind: Any) -> Any:
-        keys = [f"{name}.{field.name}" for field in fields(kind)]
-        names = {key: np.array(self.lexicon[key], object) for key in keys if key in self.lexicon}
-        return kind(*((self.arrays | names)[key] for key in keys))
+        def column(key: str, annotation: object) -> np.ndarray:
+            if key in self.lexicon:
+                return np.array(self.lexicon[key], object)
+            array: np.ndarray = self.arrays[key]
+            return widen(array) if array.dtype == np.int8 and annotation != Steps else array
+
+        return kind(*(column(f"{name}.{field.name}", field.type) for field in fields(kind)))
 
     def fill(self, name: str, network: torch.nn.Module) -> None:
-        state = {k: torch.from_numpy(self.arrays[f"{name}.{k}"]) for k in network.state_dict()}
-        network.requires_grad_(False).load_state_dict(state)
+        fill(network, self.arrays, name)
+
+
+def fill(network: torch.nn.Module, arrays: dict[str, Any], name: str) -> None:
+    """Give a network, which may have been made on the `meta` device, the arrays under a name."""
+    state = {key: torch.from_numpy(arrays[f"{name}.{key}"]) for key in network.state_dict()}
+    network.requires_grad_(False).load_state_dict(state, assign=True)
 
 
 def model_folder(model: StrPath) -> Path:
@@ -68,8 +77,11 @@ def model_folder(model: StrPath) -> Path:
 
 
 def identity(folder: Path) -> int:
-    """A hash of a model's files, small enough for any reader of JSON to keep whole."""
-    return int(content_hash(folder, "**/*.json", "**/*.safetensors"), 16)
+    """A hash of a model's files, small enough for any reader of JSON to keep whole.
+
+    The settings stand for the other files, whose checksums they hold.
+    """
+    return int(content_hash(folder, SETTINGS), 16)
 
 
 def check_destination(folder: Path, *, force: bool) -> None:
@@ -110,7 +122,7 @@ def read_folder(folder: Path, build: Callable[[Stored], T]) -> T:
     try:
         with torch.random.fork_rng(devices=[]):
             return build(_read(folder))
-    except (OSError, ValueError, LookupError, TypeError, RuntimeError, SafetensorError) as error:
+    except (OSError, ValueError, LookupError, TypeError, RuntimeError) as error:
         cause = f"{SETTINGS} lacks {error}" if isinstance(error, KeyError) else error
         raise ModelError(
             f"The scorer in {folder} is damaged ({cause}). "
@@ -130,27 +142,20 @@ def _read(folder: Path) -> Stored:
     homes = {} if (folder / SENSES).exists() else {SENSES: model_folder(DEFAULT_MODEL)}
     paths = {name: homes.get(name, folder) / name for name in names}
     for name, path in paths.items():
-        if _checksum(path) != settings["checksums"][name]:
+        if checksum(path) != settings["checksums"][name]:
             raise ValueError(f"{name} is not as it was written")
     return Stored(
         settings["framenet_release"],
         settings["recipe"],
         Calibration(**settings["calibration"]),
         json.loads(paths.pop(LEXICON).read_bytes()),
-        {
-            key: _unpacked(array)
-            for path in paths.values()
-            for key, array in load_file(path).items()
-        },
+        {k: v for path in paths.values() for k, v in read_arrays(path, _stays_on_disk).items()},
     )
 
 
-def _checksum(path: Path) -> int:
-    checksum = 0
-    with path.open("rb") as file:
-        while block := file.read(2**18):
-            checksum = zlib.crc32(block, checksum)
-    return checksum
+def _stays_on_disk(name: str, array: DiskRows) -> bool:
+    """Unsigned bytes are the tables that grow with WordNet, and an encoder's changes."""
+    return array.dtype == np.uint8
 
 
 def _packed(column: np.ndarray) -> np.ndarray:
@@ -159,7 +164,3 @@ def _packed(column: np.ndarray) -> np.ndarray:
         return column
     steps = (column * STEPS).astype(np.int8)
     return steps if np.array_equal(steps / STEPS, column) else column
-
-
-def _unpacked(array: np.ndarray) -> np.ndarray:
-    return array * np.float32(1 / STEPS) if array.dtype == np.int8 else array

@@ -10,6 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
+from fnexpand.array_files import Table
 from fnexpand.arrays import STEPS, Floats, l2_normalise, on_grid
 from fnexpand.encoders.cache import text_key
 
@@ -19,7 +20,7 @@ class Ahead:
     """`keys` are sorted hashes of texts, each with a row of `places` under the affine `maps`."""
 
     keys: np.ndarray
-    places: np.ndarray
+    places: Table
     maps: Sequence[Floats]
 
     @classmethod

@@ -16,6 +16,7 @@ from fnexpand.arrays import (
     on_grid,
     owners,
     softmax,
+    widen,
 )
 from fnexpand.scoring.layers import RivalLayer, Standardise
 from fnexpand.scoring.ranker.memory import Memory
@@ -67,8 +68,8 @@ class SenseFeatures:
         self._memory = memory
         units, frames, count = memory.units, memory.unit_frames, len(memory.frames.name)
         weights = np.sqrt(units.usage_count, dtype=np.float32)[:, None]
-        self._usage = on_grid(l2_normalise(group_sums(units.usage * weights, frames, count)))
-        self._meaning = on_grid(l2_normalise(group_sums(units.meaning, frames, count)))
+        self._usage = on_grid(l2_normalise(group_sums(widen(units.usage) * weights, frames, count)))
+        self._meaning = on_grid(l2_normalise(group_sums(widen(units.meaning), frames, count)))
         self._frequency = np.log1p(np.bincount(frames, units.frequency))
 
     def __call__(self, views: Sequence[Views], points: Points) -> tuple[Floats, Integers]:
@@ -97,8 +98,8 @@ class SenseFeatures:
         frequency = units.frequency[rows]
         total = (frequency * (padded >= 0)).sum(1, keepdims=True)
         columns = [
-            np.einsum("ed,esd->es", points.context, units.usage[rows]),
-            np.einsum("ed,esd->es", points.guess, units.meaning[rows]),
+            np.einsum("ed,esd->es", points.context, widen(units.usage[rows])),
+            np.einsum("ed,esd->es", points.guess, widen(units.meaning[rows])),
             np.einsum("ed,esd->es", points.guess, memory.frames.definition[frames]),
             np.take_along_axis(by_usage, frames, 1),
             np.take_along_axis(by_meaning, frames, 1),

@@ -12,10 +12,12 @@ from scipy.sparse import csr_array
 from fnexpand.arrays import (
     Floats,
     Integers,
+    Steps,
     Strings,
     group_sums,
     join_tables,
     l2_normalise,
+    narrow,
     on_grid,
     owners,
     take_rows,
@@ -54,12 +56,12 @@ class Units:
     name: Strings
     frame: Strings
     stems: Strings
-    context: Floats
-    meaning: Floats
-    word: Floats
+    context: Steps
+    meaning: Steps
+    word: Steps
     synsets: Integers
     synset_weights: Floats
-    usage: Floats
+    usage: Steps
     usage_count: Integers
     frequency: Integers
 
@@ -161,12 +163,12 @@ def build_memory(
         name=_strings([labelled.entry.lu for labelled in lexicon.units]),
         frame=_strings([labelled.frame for labelled in lexicon.units]),
         stems=_strings([" ".join(stems(labelled.entry.definition)) for labelled in lexicon.units]),
-        context=on_grid(points.context),
-        meaning=on_grid(l2_normalise(points.definition + GLOSS_WEIGHT * points.gloss)),
-        word=on_grid(points.word),
+        context=narrow(points.context),
+        meaning=narrow(l2_normalise(points.definition + GLOSS_WEIGHT * points.gloss)),
+        word=narrow(points.word),
         synsets=synsets,
         synset_weights=on_grid(weights),
-        usage=on_grid(space.place(usage).context),
+        usage=narrow(space.place(usage).context),
         usage_count=np.array([len(view.contexts) for view in usage], np.int32),
         frequency=np.array([len(labelled.uses) for labelled in lexicon.units], np.int32),
     )

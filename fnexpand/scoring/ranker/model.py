@@ -52,11 +52,10 @@ class RankerModel(Model):
     @classmethod
     def of(cls, stored: Stored) -> "RankerModel":
         recipe, arrays = RankerRecipe.from_json(stored.recipe), stored.arrays
+        widths = (len(arrays[f"mixer.{scale}_scale.mean"]) for scale in ("frame", "sense"))
         networks: dict[str, Any] = {
-            "sdec": Autoencoder(len(arrays["sdec.centre"]), recipe.sdec_sizes),
-            "ranker": FrameRanker(
-                *(len(arrays[f"mixer.{a}_scale.mean"]) for a in ("frame", "sense"))
-            ),
+            "sdec": Autoencoder.blank(len(arrays["sdec.centre"]), recipe.sdec_sizes),
+            "ranker": FrameRanker(*widths),
             "chooser": SenseChooser(),
         }
         for name, network in networks.items():

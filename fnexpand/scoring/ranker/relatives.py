@@ -52,9 +52,8 @@ class Relatives:
         ).sign()
         damping = diags_array((1 / np.sqrt(near.sum(1) + 1)).astype(np.float32))
         self._near = csr_array(damping @ near @ damping)
-        self._fields = eye_array(max(wordnet.fields) + 1, dtype=np.float32, format="csr")[
-            wordnet.fields
-        ]
+        self._fields = np.frombuffer(wordnet.fields, np.uint8)
+        fields = eye_array(self._fields.max() + 1, dtype=np.float32, format="csr")[self._fields]
 
         # The second half of each path is walked once, here.
         self._units = units
@@ -65,7 +64,7 @@ class Relatives:
         self._in_topic = csr_array(units + self._topic.T @ units)
         self._one_step = csr_array(self._near @ units)
         self._two_steps = csr_array(self._near @ self._one_step)
-        self._in_field = csr_array(self._fields.T @ units)
+        self._in_field = csr_array(fields.T @ units)
 
     def __call__(self, synsets: Integers) -> Reached:
         parents, derived, near = self._up[synsets], self._derived[synsets], self._near[synsets]
@@ -86,6 +85,6 @@ class Relatives:
             self._other[synsets] @ self._units,
             self._topic[synsets] @ self._in_topic,
             near @ self._two_steps * 50,
-            self._fields[synsets] @ self._in_field,
+            self._in_field[self._fields[synsets]],
         ]
         return Reached(counts)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 import torch
 
-from fnexpand.arrays import STEPS, Floats, Integers, on_grid, softmax
+from fnexpand.arrays import Floats, Integers, narrow, softmax
 from fnexpand.records import (
     DEFAULT_ANOMALY_RECALL,
     DEFAULT_BATCH_SIZE,
@@ -168,7 +168,7 @@ class RankerScorer(Scorer):
             candidates=candidates,
             neighbours=self._neighbours(points.profile[row], candidates),
             reconstruction_error=round(float(error), 4),
-            vector=(on_grid(points.joint[row]) * STEPS).astype(np.int8).tobytes(),
+            vector=narrow(points.joint[row]).tobytes(),
         )
 
     def _known(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from fnexpand.arrays import Columns, Floats, Integers, best_columns, cosines, l2_normalise
 from fnexpand.lexicon.names import lemma, part_of_speech
@@ -62,7 +63,7 @@ class TableFeatures:
 
     def agreement(self, reading: Reading) -> Floats:
         """For each entry, the probability of the label that its senses most point to."""
-        return np.asarray(reading.mean(self._labels.best[reading.synsets]).max(1))
+        return np.asarray(reading.mean(self._labels.best[reading.synsets]).toarray().max(1))
 
     def __call__(
         self,
@@ -90,28 +91,29 @@ class TableFeatures:
         fits = [cosines(queries, labels.means) for queries in (reading.context, meaning)]
 
         listed = first.listed > 0
-        rough = 3 * own[0] + 1.5 * own[1] + own[2] + own[4] + own[5] / 2 + 2 * first.shares
-        rough = rough + sum(relatives) / 3 + near.sum(0) / 2 + sum(fits) / 100
+        labelled = 3 * own[0] + 1.5 * own[1] + own[2] + own[4] + own[5] / 2 + sum(relatives) / 3
+        rough = labelled.toarray() + 2 * first.shares + near.sum(0) / 2 + sum(fits) / 100
         rough += listed * (_LISTED + first.listed) - _OUT_OF_REACH * (
             barred | self._closed & ~listed
         )
         frames = best_columns(rough[:, :-1], CANDIDATES)
         chosen = np.pad(frames, ((0, 0), (0, 1)), constant_values=rough.shape[1] - 1)
 
-        def pick(scores: Floats | NDArray[np.bool_]) -> Floats:
-            return np.take_along_axis(scores, chosen, 1).astype(float)
+        def pick(scores: csr_array | Floats | NDArray[np.bool_]) -> Floats:
+            dense = scores if isinstance(scores, np.ndarray) else scores.toarray()
+            return np.take_along_axis(dense, chosen, 1).astype(float)
 
-        def mass(kind: str, shares: Floats) -> Columns:
+        def mass(kind: str, shares: csr_array | Floats) -> Columns:
             """A candidate's share, and how much there is in all."""
-            return [(kind, np.sqrt(pick(shares))), (kind, shares.sum(1, keepdims=True))]
+            return [(kind, np.sqrt(pick(shares))), (kind, shares.sum(1)[:, None])]
 
-        sizes = np.array([self._sizes.get(part_of_speech(v.entry.lu), self._size) for v in views])
+        sizes = (self._sizes.get(part_of_speech(view.entry.lu), self._size) for view in views)
         columns: Columns = [
             *(("labels", np.sqrt(pick(shares))) for shares in own[2:]),
             *(column for shares in own[:2] for column in mass("labels", shares)),
             ("labels", np.log(pick(own[0]) + 0.003)),
             ("labels", pick(own[0] + own[1])),
-            ("labels", own[0][:, -1:]),
+            ("labels", pick(own[0])[:, -1:]),
             *(column for shares in relatives for column in mass("relatives", shares)),
             *(column for shares in near for column in mass("neighbours", shares)),
             *(("neighbours", cosine) for cosine in nearness),
@@ -128,9 +130,9 @@ class TableFeatures:
             ("listed", np.log(pick(first.listed) + 0.01) * pick(listed)),
             ("listed", first.novelty[:, None]),
             ("listed", np.log1p(listed.sum(1, keepdims=True))),
-            *(("listed", (shares * listed).sum(1, keepdims=True)) for shares in own[:3]),
+            *(("listed", (shares * listed).sum(1)[:, None]) for shares in own[:3]),
             *(("prior", habit[chosen]) for habit in (*labels.habits, self._size)),
-            ("prior", pick(sizes)),
+            ("prior", np.array([size[row] for size, row in zip(sizes, chosen, strict=True)])),
             ("prior", chosen == chosen[:, -1:]),
             *(("word", column[:, None]) for column in _of_entries(views, reading)),
         ]

@@ -1,14 +1,14 @@
 """What the table of senses says of a synset, of its relatives in WordNet, and of its neighbours."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 import torch
 from scipy.sparse import csr_array
 
-from fnexpand.arrays import Floats, Integers, cosines, on_grid
-from fnexpand.lexicon.senses import NONE, SenseTable
+from fnexpand.arrays import BLOCK, Floats, Integers, cosines, on_grid, widen
+from fnexpand.lexicon.senses import NONE, Answers
 from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.scoring.senses.model import SenseModel
 
@@ -17,8 +17,7 @@ _ALSO = 0.3
 _NEIGHBOURS = 24
 _SHARPNESS = 14
 # Each query's cosines take 200 kB, so only this many are held at once.
-_ROWS = 64
-_BLOCK = 1024
+_ROWS = 32
 
 
 class Labels:
@@ -28,19 +27,19 @@ class Labels:
     """
 
     def __init__(
-        self, table: SenseTable, frames: Sequence[str], wordnet: WordNet, senses: SenseModel
+        self, table: Answers, frames: Sequence[str], wordnet: WordNet, senses: SenseModel
     ) -> None:
         columns = {name: number for number, name in enumerate([*frames, NONE])}
-        lengths = np.fromiter(map(len, table.values()), np.int32)
-        rows = np.repeat(np.fromiter(table, np.int32), lengths)
-        answers = np.array([columns.get(a, -1) for some in table.values() for a in some], np.int32)
+        rows = table.synsets
+        answers = np.array([columns.get(name, -1) for name in table.names], np.int32)[table.labels]
         first = np.diff(rows, prepend=-1) != 0
         self.best, self.also = (
             csr_array((np.ones(k.sum()), (rows[k], answers[k])), (len(wordnet), len(columns)))
             for k in (first & (answers >= 0), ~first & (answers >= 0))
         )
         self._any = csr_array(self.best + _ALSO * self.also)
-        self._senses, self._labelled = senses, np.flatnonzero(self.best.sum(1))
+        labelled = np.diff(self.best.indptr) > 0
+        self._labelled, self._vectors = np.flatnonzero(labelled), senses.steps(labelled)
         links = wordnet.links
         self._up = links["hypernym"]
         self._derived, self._similar, self._antonym = (
@@ -60,7 +59,8 @@ class Labels:
     def means(self) -> Floats:
         """(answers, width): the mean vector of each answer's synsets."""
         best = self.best[self._labelled]
-        sums = sum(best[rows].T @ vectors for rows, vectors in self._blocks())
+        blocks = (slice(at, at + 4 * BLOCK) for at in range(0, len(self._vectors), 4 * BLOCK))
+        sums = sum(best[rows].T @ widen(self._vectors[rows]) for rows in blocks)
         return on_grid(sums / (best.sum(0)[:, None] + 1))
 
     def relatives(self, synsets: Integers) -> list[csr_array]:
@@ -91,13 +91,5 @@ class Labels:
         return (chosen @ self._any).toarray(), (shares.reshape(fits.shape) * fits).sum(1)
 
     def _nearest(self, queries: Floats) -> tuple[torch.Tensor, torch.Tensor]:
-        near = np.empty((len(queries), len(self._labelled)), np.float32)
-        for rows, vectors in self._blocks():
-            near[:, rows] = cosines(queries, vectors)
-        return torch.from_numpy(near).topk(min(_NEIGHBOURS, len(self._labelled)))
-
-    def _blocks(self) -> Iterator[tuple[slice, Floats]]:
-        """The labelled synsets' vectors, widened from bytes as few at a time as fit a cache."""
-        for start in range(0, len(self._labelled), _BLOCK):
-            rows = slice(start, start + _BLOCK)
-            yield rows, self._senses.synsets(self._labelled[rows])
+        near = torch.from_numpy(cosines(queries, self._vectors))
+        return near.topk(min(_NEIGHBOURS, len(self._labelled)))

@@ -10,12 +10,15 @@ from functools import cached_property
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from fnexpand.arrays import STEPS, Floats, Integers
+from fnexpand.array_files import Table
+from fnexpand.arrays import BLOCK, STEPS, Floats, Integers, Steps
 from fnexpand.encoders.pretrained import EncoderSpec
 from fnexpand.encoders.tuned import TunedSpec
 from fnexpand.lexicon.wordnet import Sense, WordNet
+from fnexpand.scoring.folder import fill
 
 MINILM = ("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
 CONTEXT_ENCODER = EncoderSpec(MINILM[0], (3, 4), MINILM[1], "all")
@@ -55,13 +58,22 @@ class SenseModel:
 
     encoder: TunedSpec
     network: SenseNetwork
-    vectors: np.ndarray
+    vectors: Table
 
     def synsets(self, numbers: Integers) -> Floats:
         """(numbers, WIDTH), on the grid."""
         vectors: Floats = self.vectors[numbers] * np.float32(1 / STEPS)
         vectors -= 1
         return vectors
+
+    def steps(self, wanted: NDArray[np.bool_]) -> Steps:
+        """The vectors of many synsets, as bytes."""
+        steps = np.empty((wanted.sum(), WIDTH), np.int8)
+        for start in range(0, len(wanted), BLOCK):
+            rows, at = slice(start, start + BLOCK), np.count_nonzero(wanted[:start])
+            some = self.vectors[rows][wanted[rows]] - np.uint8(STEPS)
+            steps[at : at + len(some)] = some.view(np.int8)
+        return steps
 
     def place(self, contexts: Floats, definitions: Floats) -> tuple[Floats, Floats]:
         """Where the vectors of the two encoders lie among the synsets."""
@@ -77,16 +89,16 @@ class SenseModel:
     def arrays(self) -> dict[str, np.ndarray]:
         arrays = {f"encoder.{name}": array for name, array in self.encoder.changes.items()}
         arrays |= {f"network.{k}": v.numpy() for k, v in self.network.state_dict().items()}
-        return {f"senses.{k}": v for k, v in (arrays | {"vectors": self.vectors}).items()}
+        return {f"senses.{k}": np.asarray(v) for k, v in (arrays | {"vectors": self.vectors}).items()}
 
     @classmethod
     def of(cls, arrays: dict[str, np.ndarray]) -> "SenseModel":
-        def under(prefix: str) -> dict[str, np.ndarray]:
-            return {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
-
-        network = SenseNetwork().requires_grad_(False)
-        network.load_state_dict({k: torch.tensor(v) for k, v in under("senses.network.").items()})
-        encoder = TunedSpec(**vars(CONTEXT_ENCODER), changes=under("senses.encoder."))
+        with torch.device("meta"):
+            network = SenseNetwork()
+        fill(network, arrays, "senses.network")
+        prefix = "senses.encoder."
+        changes = {k.removeprefix(prefix): v for k, v in arrays.items() if k.startswith(prefix)}
+        encoder = TunedSpec(**vars(CONTEXT_ENCODER), changes=changes)
         return cls(encoder, network, arrays["senses.vectors"])
 
 

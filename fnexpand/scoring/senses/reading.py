@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -39,12 +40,15 @@ class Reading:
     def synsets(self) -> Integers:
         return np.array([sense.id for sense in self.senses], int)
 
-    def mean(self, rows: csr_array | Floats, weights: Floats | None = None) -> Floats:
-        """For each entry, the sum of its senses' rows, weighed by their probabilities or so."""
+    def mean(self, rows: csr_array | Floats, weights: Floats | None = None) -> Any:
+        """For each entry, the sum of its senses' rows, weighed by their probabilities or so.
+
+        Sparse rows give sparse sums.
+        """
         weights = self.shares[0] if weights is None else weights
-        places = self.owners, np.arange(len(weights))
-        sums = csr_array((weights, places), (len(self.context), len(weights))) @ rows
-        return np.asarray(sums if isinstance(sums, np.ndarray) else sums.toarray())
+        starts = self.owners.searchsorted(np.arange(len(self.context) + 1))
+        shape = len(self.context), len(weights)
+        return csr_array((weights, np.arange(len(weights)), starts), shape) @ rows
 
 
 class SenseReader:

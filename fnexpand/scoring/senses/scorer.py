@@ -9,10 +9,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy.special import expit
 
-from fnexpand.arrays import Floats, Integers
-from fnexpand.lexicon.senses import SenseTable
+from fnexpand.arrays import Floats, Integers, sigmoid
+from fnexpand.lexicon.senses import Answers
 from fnexpand.records import DEFAULT_ANOMALY_RECALL, Assignment
 from fnexpand.scoring.protocol import SHOWN, as_candidates
 from fnexpand.scoring.ranker.known import Choice
@@ -47,7 +46,7 @@ class Weighed:
 
 
 class TableScorer(RankerScorer):
-    def __init__(self, model: "TableModel", encoder: EntryEncoder, table: SenseTable) -> None:
+    def __init__(self, model: "TableModel", encoder: EntryEncoder, table: Answers) -> None:
         super().__init__(model, encoder)
         self._model, self._table = model, table
         self._reader = SenseReader(model.senses, encoder)
@@ -141,7 +140,7 @@ class TableScorer(RankerScorer):
         # A known word is asked about only for the added frames, and only as if its sense were new.
         # The reranker has never seen such an answer, and would take it for a sign of a new sense.
         known = listed.any(1)
-        shares[known] *= self._added * expit(novelty[known, None])
+        shares[known] *= self._added * sigmoid(novelty[known, None])
         first = FirstStage(asked & ~known, shares, self._errors(points), listed, novelty)
         evidence = self._features(views, reading, first, barred)
         return Weighed(points, reading, choices, barred, first, evidence)

@@ -8,7 +8,7 @@ from fnexpand.encoders.pretrained import EncoderSpec
 from fnexpand.errors import MissingDataError
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.names import lemma
-from fnexpand.lexicon.senses import SenseTable, read_senses
+from fnexpand.lexicon.senses import Answers, SenseTable
 from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.records import PARTS_OF_SPEECH
 from fnexpand.scoring.folder import Stored
@@ -51,7 +51,7 @@ class TableModel(RankerModel):
         stored.arrays.update({f"reranker.{k}": v.numpy() for k, v in state.items()})
         stored.arrays.update(self.senses.arrays())
         for name, some in self.ahead.items():
-            stored.arrays.update({f"{name}.keys": some.keys, f"{name}.places": some.places})
+            stored.arrays.update({f"{name}.keys": some.keys, f"{name}.places": some.places[:]})
         return stored
 
     @classmethod
@@ -76,9 +76,8 @@ class TableModel(RankerModel):
         # What was encoded ahead is of no use in a space that has been fitted again since.
         ahead = {k: some for k, some in self.ahead.items() if some.maps[-1] is self.space.text}
         encoder = EntryEncoder(self.recipe, wordnet, device=device, cache=cache, ahead=ahead)
-        return TableScorer(
-            self, encoder, read_senses(wordnet) if self.table is None else self.table
-        )
+        table = Answers.shipped(wordnet) if self.table is None else Answers.of(self.table)
+        return TableScorer(self, encoder, table)
 
     def sync_with_lexicon(
         self, lexicon: Lexicon, *, device: str = "cpu", cache: bool = False
@@ -101,7 +100,8 @@ class TableModel(RankerModel):
         return [*dict.fromkeys([*super().fetch_encoders(), self.senses.encoder, TEXT_ENCODER])]
 
     def fill_cache(self, wordnet: WordNet) -> None:
-        """It has what running text asks for already."""
+        """It has the vectors that running text asks for already."""
+        Answers.shipped(wordnet)
 
     def encoded_ahead(self, encoder: EntryEncoder) -> "TableModel":
         """The model with the glosses of all single words, and the words that SemCor attests."""
