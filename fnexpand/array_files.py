@@ -80,7 +80,11 @@ def read_arrays(path: Path, on_disk: Callable[[str, DiskRows], bool]) -> dict[st
     for name, about in json.loads(file.read(size, 8)).items():
         dtype = np.dtype(_KINDS[about["dtype"][0]] + about["dtype"].lstrip("BFILOU"))
         rows = DiskRows(file, 8 + size + about["data_offsets"][0], dtype, tuple(about["shape"]))
-        arrays[name] = rows if on_disk(name, rows) else np.asarray(rows)
+        if on_disk(name, rows):
+            arrays[name] = rows
+        else:
+            whole = np.fromfile(path, dtype, math.prod(rows.shape), offset=rows.offset)
+            arrays[name] = whole.reshape(rows.shape)
     return arrays
 
 

@@ -61,12 +61,12 @@ def test_a_cut_table_of_vectors_gives_the_same_vectors(tmp_path, share):
     np.testing.assert_array_equal(stored.vectors(texts, pytest.fail, ""), encode(texts))
 
 
-@pytest.mark.parametrize("ending", ["onnx", "npy"])
+@pytest.mark.parametrize("ending", ["onnx", "weights", "npy"])
 def test_a_cut_int8_copy_is_exported_again(cache, ending):
     spec = replace(SPEC, layers=(1,), early=())
     sequences = [[101, 2000, 102], [101, *range(2000, 2040), 102]]
     before = open_runtime(spec, "cpu")(sequences)
-    cut(cache[1] / f"{spec.key}-2.{ending}")
+    cut(cache[1] / f"{spec.key}-3.{ending}")
     for one, other in zip(open_runtime(spec, "cpu")(sequences), before, strict=True):
         np.testing.assert_array_equal(one, other)
 

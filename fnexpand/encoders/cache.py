@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
@@ -19,14 +19,19 @@ from fnexpand.records import Example
 T = TypeVar("T", str, Example)
 
 _CHUNK = 512
+_RECENT = 2**13
 
 
 @dataclass(frozen=True)
 class VectorCache:
-    """The vectors of one encoder. It grows only with `cache`."""
+    """The vectors of one encoder. The file grows only with `cache`.
+
+    Without that, the latest ones are kept in memory, since a text repeats its words.
+    """
 
     file: Path
     cache: bool
+    _recent: dict[bytes, bytes] = field(default_factory=dict, repr=False, compare=False)
 
     @classmethod
     def named(cls, key: str, device: str, *, cache: bool) -> "VectorCache":
@@ -56,7 +61,7 @@ class VectorCache:
             db.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, vector BLOB)")
             if self.file.stat().st_size % db.execute("PRAGMA page_size").fetchone()[0]:
                 raise sqlite3.DatabaseError("SQLite would fill the cut page with zeros.")
-            found: dict[bytes, bytes] = {}
+            found = {key: vector for key in keys if (vector := self._recent.get(key))}
             for start in range(0, len(keys), _CHUNK):
                 some = keys[start : start + _CHUNK]
                 marks = ",".join("?" * len(some))
@@ -77,6 +82,10 @@ class VectorCache:
                 if self.cache:
                     with db:
                         db.executemany("INSERT OR REPLACE INTO vectors VALUES (?, ?)", rows)
+        if not self.cache and len(found) <= _RECENT:
+            if len(self._recent) + len(found) > _RECENT:
+                self._recent.clear()
+            self._recent.update(found)
         halves = np.frombuffer(b"".join(found[key] for key in keys), np.float16)
         return halves.reshape(len(keys), -1 if keys else 0).astype(np.float32)
 

@@ -16,6 +16,7 @@ from fnexpand.arrays import Floats
 from fnexpand.encoders.pretrained import quiet
 from fnexpand.workspace import stand_in
 
+PROVIDERS = ["CPUExecutionProvider"]
 #: A layer's last matrix, as either exporter names it.
 _LAST = re.compile(r"\d/output/dense/MatMul|\d\.output\.dense'")
 
@@ -47,8 +48,28 @@ def write_int8(network: torch.nn.Module, path: Path, *, spare_last: bool) -> Non
             # Seven-bit weights cannot overflow on processors without VNNI.
             reduce_range=True,
         )
+        _fuse(small, scratch / path.name)
         (scratch / "pieces.npy").replace(path.with_suffix(".npy"))
-        small.replace(path)
+        for file in (path.with_suffix(".weights"), path):
+            (scratch / file.name).replace(file)
+
+
+def _fuse(source: Path, target: Path) -> None:
+    """Optimise the graph once, and not at every start. Weights kept beside it load in less room."""
+    import onnxruntime
+
+    options = onnxruntime.SessionOptions()
+    # A higher level would tie the file to this processor.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
+    options.optimized_model_filepath = str(target)
+    options.add_session_config_entry(
+        "session.optimized_model_external_initializers_file_name",
+        target.with_suffix(".weights").name,
+    )
+    # That fused kernel takes several times as long as the two that it replaces.
+    onnxruntime.InferenceSession(
+        source, options, PROVIDERS, disabled_optimizers=["SkipLayerNormFusion"]
+    )
 
 
 def _take_pieces(graph: Any) -> Floats:

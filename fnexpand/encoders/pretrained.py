@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -185,20 +186,28 @@ def _repair(spec: EncoderSpec) -> str:
     return "Run `fnexpand download`, with the same --model if you give one."
 
 
-def load_tokenizer(spec: EncoderSpec) -> Tokenizer:
-    """An encoder's tokenizer, which neither pads nor cuts, and takes "[SEP]" in a text as text."""
+def load_tokenizer(spec: EncoderSpec, *, masks: bool = False) -> Tokenizer:
+    """An encoder's tokenizer, which neither pads nor cuts. Its callers share it.
+
+    It takes "[SEP]" in a text as text, unless with `masks`.
+    """
     file = spec.folder() / "tokenizer.json"
     try:
-        tokenizer = Tokenizer.from_file(str(file))
+        return _tokenizer(file.read_bytes(), masks)
     except Exception:  # The library raises no narrower kind.
         raise ModelError(
             f"The tokenizer.json of {spec.name} is missing or damaged. {_repair(spec)} If it has "
             "none, load its tokenizer with transformers, save that with the model in a folder, "
             "and give the folder."
         ) from None
+
+
+@lru_cache(4)
+def _tokenizer(content: bytes, masks: bool) -> Tokenizer:
+    tokenizer = Tokenizer.from_buffer(content)
     tokenizer.no_padding()
     tokenizer.no_truncation()
-    tokenizer.encode_special_tokens = True
+    tokenizer.encode_special_tokens = not masks
     return tokenizer
 
 

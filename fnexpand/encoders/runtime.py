@@ -13,7 +13,7 @@ import torch
 
 from fnexpand.array_files import DiskRows
 from fnexpand.arrays import Floats
-from fnexpand.encoders.int8 import read_pieces, write_int8
+from fnexpand.encoders.int8 import PROVIDERS, read_pieces, write_int8
 from fnexpand.encoders.pretrained import EncoderSpec, load_network, read_config
 from fnexpand.errors import InputError
 from fnexpand.lexicon.locate import open_cached
@@ -67,13 +67,13 @@ class OnnxRuntime:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # It would keep a plan for each length of sequence.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
 
         def read(path: Path) -> tuple[DiskRows, onnxruntime.InferenceSession]:
-            providers = ["CPUExecutionProvider"]
-            return read_pieces(path), onnxruntime.InferenceSession(path, options, providers)
+            return read_pieces(path), onnxruntime.InferenceSession(path, options, PROVIDERS)
 
         self._pieces, self._session = open_cached(
-            f"{spec.key}-2.onnx",
+            f"{spec.key}-3.onnx",
             read,
             lambda path: write_int8(_Network(spec), path, spare_last=spec.int8 == "most"),
         )

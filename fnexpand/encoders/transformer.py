@@ -56,9 +56,7 @@ class Encoder:
 
     @cached_property
     def _tokenizer(self) -> Tokenizer:
-        tokenizer = load_tokenizer(self.spec)
-        tokenizer.encode_special_tokens = not self._masks
-        return tokenizer
+        return load_tokenizer(self.spec, masks=self._masks)
 
     def _pieces(self, text: str) -> Encoding:
         # The tokenizer refuses lone surrogates. Each becomes one "?", so the offsets hold.

@@ -35,7 +35,9 @@ class TunedSpec(EncoderSpec):
 
     @cached_property
     def key(self) -> str:
-        steps = (np.asarray(self.changes[n]).tobytes() for n in sorted(self.changes) if ".step" in n)
+        steps = (
+            np.asarray(self.changes[n]).tobytes() for n in sorted(self.changes) if ".step" in n
+        )
         return f"{super().key}-tuned-{zlib.crc32(b''.join(steps)):08x}"
 
     @torch.no_grad()

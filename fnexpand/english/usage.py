@@ -1,7 +1,9 @@
 """How often a form is written in lower case, and how much more often with a capital."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 from fnexpand.files import resource
 
@@ -16,15 +18,23 @@ class Usage(NamedTuple):
 UNATTESTED = Usage(0, 0.0)
 
 
+@lru_cache(2**12)
 def usage(form: str) -> Usage:
-    return _table().get(form, UNATTESTED)
+    hashes, usages = _table()
+    at = hashes.searchsorted(hash(form)) % len(hashes)
+    found: Usage = usages[at] if hashes[at] == hash(form) else UNATTESTED
+    return found
 
 
 @cache
-def _table() -> dict[str, Usage]:
-    table: dict[str, Usage] = {}
+def _table() -> tuple[np.ndarray, np.ndarray]:
+    """The forms' hashes in order, and the usage of each. A dict takes five times the room."""
+    kinds, groups = [], []
     for line in resource("usage.txt").read_text("ascii").splitlines():
         if not line.startswith("#"):
             frequency, capitals, *forms = line.split()
-            table.update(dict.fromkeys(forms, Usage(int(frequency), float(capitals))))
-    return table
+            kinds.append(Usage(int(frequency), float(capitals)))
+            groups.append(np.fromiter(map(hash, forms), np.int64))
+    hashes = np.concatenate(groups)
+    order = hashes.argsort()
+    return hashes[order], np.fromiter(kinds, object).repeat([*map(len, groups)])[order]

@@ -6,6 +6,7 @@ NLTK's reader builds every annotation layer, which makes a pass over the release
 import html
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -106,12 +107,13 @@ class Release:
     @cached_property
     def units(self) -> tuple[Unit, ...]:
         """Every unit but those of status `Problem`, which NLTK hides too, in order of ID."""
-        units = (
-            Unit(
-                int(lu.attrib["ID"]), *(lu.get(key, "") for key in ("name", "frameName", "status"))
-            )
-            for lu in self.parse("luIndex.xml").iter(f"{_NS}lu")
-        )
+        units = []
+        with self._reading("luIndex.xml") as path:
+            # The whole tree would take 20 MB.
+            for _, lu in etree.iterparse(path, tag=f"{_NS}lu"):
+                name, frame = lu.get("name", ""), lu.get("frameName", "")
+                units.append(Unit(int(lu.attrib["ID"]), name, frame, lu.get("status", "")))
+                lu.clear()
         return tuple(sorted((u for u in units if u.status != "Problem"), key=lambda u: u.id))
 
     @property
@@ -207,8 +209,13 @@ class Release:
                         yield Target(name, corpus, number, lu, frame, Example(text, offsets))
 
     def parse(self, file: str) -> etree._Element:
+        with self._reading(file) as path:
+            return etree.parse(path).getroot()
+
+    @contextmanager
+    def _reading(self, file: str) -> Iterator[str]:
         try:
-            return etree.parse(str(self.root / file)).getroot()
+            yield str(self.root / file)
         except (OSError, etree.XMLSyntaxError) as error:
             raise InputError(
                 f"{self.root / file} is missing or damaged ({error}). Restore it from its source."

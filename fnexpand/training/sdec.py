@@ -66,8 +66,8 @@ class Trainer:
             with atomic_write(file, "wb") as stream:
                 stream.write(save(state))
         self._files.append(file)
-        network = Autoencoder.blank(points.shape[1], recipe.sdec_sizes).requires_grad_(False)
-        network.load_state_dict(load_file(file))
+        network = Autoencoder.blank(points.shape[1], recipe.sdec_sizes).to_empty(device="cpu")
+        network.requires_grad_(False).load_state_dict(load_file(file))
         latent = network.encode(torch.from_numpy(points[:count])).numpy()
         return network, *tabulate(lexicon, latent)
 

@@ -6,9 +6,8 @@ into "phishe". Here the word's parts decide, or else an analogy with the words t
 
 import math
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from fnexpand.english.finder.dictionary import Dictionary
 from fnexpand.english.lemmas import DOUBLED, SHORT, regular_bases
@@ -60,7 +59,7 @@ def guess_lemma(form: str, pos: str, dictionary: Dictionary, *, inflected: bool)
         return form
     if len(bases) == 1:
         return bases[0]
-    words = _backwards(dictionary.wordnet, pos)
+    words = _words(dictionary.wordnet, pos)
     if form.endswith("ies") and dictionary.is_common(stem) and _shared(stem, "y", words) < 4:
         return f"{stem}ie"
     return max(bases, key=lambda base: _likeness(base, stem, words))
@@ -110,12 +109,12 @@ def is_abbreviation(lemma: str, dictionary: Dictionary) -> bool:
     """Whether a short new word ends as no noun does, "avg", or is a word's rare stump, "oper"."""
     if len(lemma) > _SHORT_WORD or dictionary.has_any(lemma):
         return False
-    if _ending_in(lemma[-2:], _backwards(dictionary.wordnet, "n")) < _FEWEST_RHYMES:
+    words = _words(dictionary.wordnet, "n")
+    if _ending_in(lemma[-2:], words) < _FEWEST_RHYMES:
         return True
     if usage(lemma).frequency > _RARE:
         return False
-    words = _forwards(dictionary.wordnet)
-    longer = words[bisect_left(words, lemma) : bisect_left(words, lemma + "\uffff")]
+    longer = re.findall(f"\n({re.escape(lemma)}.*)", words)
     return any(dictionary.frequency(word, "n") > _OFTEN_CLIPPED for word in longer)
 
 
@@ -132,28 +131,23 @@ def _compounds(form: str, dictionary: Dictionary) -> Iterator[tuple[str, str]]:
 
 
 @cache
-def _backwards(wordnet: WordNet, pos: str) -> list[str]:
-    """WordNet's single words spelled backwards and sorted, so that endings can be counted."""
-    cut = -len(pos) - 2
-    return sorted(name[cut::-1] for name in wordnet.names(pos) if " " not in name)
+def _words(wordnet: WordNet, pos: str) -> str:
+    """WordNet's single words, each between two line breaks."""
+    names = (name for name in wordnet.names(pos) if " " not in name)
+    return "\n".join(["", *names, ""]).replace(f".{pos}\n", "\n")
 
 
-@cache
-def _forwards(wordnet: WordNet) -> list[str]:
-    return sorted(word[::-1] for word in _backwards(wordnet, "n"))
+@lru_cache(2**12)
+def _ending_in(ending: str, words: str) -> int:
+    return words.count(f"{ending}\n")
 
 
-def _ending_in(ending: str, words: list[str]) -> int:
-    start = ending[::-1]
-    return bisect_left(words, start + "\uffff") - bisect_left(words, start)
-
-
-def _shared(stem: str, repair: str, words: list[str]) -> int:
+def _shared(stem: str, repair: str, words: str) -> int:
     """How many of the stem's last letters some word has before the same repair."""
     return sum(_ending_in(stem[-k:] + repair, words) > 0 for k in range(1, len(stem) + 1))
 
 
-def _likeness(base: str, stem: str, words: list[str]) -> float:
+def _likeness(base: str, stem: str, words: str) -> float:
     """How much a lemma ends like the dictionary's words. A longer shared ending counts more."""
     added = len(base) - len(stem)
     endings = {k: base[-(k + added) :] for k in range(2, min(len(stem), 8) + 1)}

@@ -21,7 +21,9 @@ class Centroids:
     """The frames in one view."""
 
     def __init__(self, vectors: Steps, memory: Memory) -> None:
-        sums = np.stack([vectors[a:b].sum(0, np.float32) for a, b in pairwise(memory.starts)]) / STEPS
+        sums = (
+            np.stack([vectors[a:b].sum(0, np.float32) for a, b in pairwise(memory.starts)]) / STEPS
+        )
         sizes = np.bincount(memory.unit_frames, vectors.any(1))
         self.vectors = on_grid(l2_normalise(sums))
         self.log_sizes = np.log1p(sizes)

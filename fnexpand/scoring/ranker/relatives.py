@@ -63,7 +63,6 @@ class Relatives:
         self._beside = csr_array(units + self._similar @ units)
         self._in_topic = csr_array(units + self._topic.T @ units)
         self._one_step = csr_array(self._near @ units)
-        self._two_steps = csr_array(self._near @ self._one_step)
         self._in_field = csr_array(fields.T @ units)
 
     def __call__(self, synsets: Integers) -> Reached:
@@ -71,7 +70,7 @@ class Relatives:
         grandparents = parents @ self._up
         counts = [
             self._units[synsets],
-            self._two_steps[synsets] * 20,
+            near @ self._one_step * 20,
             parents @ self._units,
             grandparents @ self._units,
             self._below[synsets],
@@ -84,7 +83,7 @@ class Relatives:
             self._antonym[synsets] @ self._beside,
             self._other[synsets] @ self._units,
             self._topic[synsets] @ self._in_topic,
-            near @ self._two_steps * 50,
+            near @ self._near @ self._one_step * 50,
             self._in_field[self._fields[synsets]],
         ]
         return Reached(counts)

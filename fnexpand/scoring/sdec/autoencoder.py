@@ -25,9 +25,9 @@ class Autoencoder(nn.Module):
 
     @classmethod
     def blank(cls, width: int, hidden_sizes: Sequence[int]) -> "Autoencoder":
-        """A network to load weights into. Drawing orthogonal ones takes seconds at full width."""
+        """A network to assign weights to. Drawing orthogonal ones takes seconds at full width."""
         with torch.device("meta"):
-            return cls(width, hidden_sizes).to_empty(device="cpu")
+            return cls(width, hidden_sizes)
 
     def standardise(self, points: Tensor) -> None:
         self.centre = points.mean(0)

@@ -89,7 +89,9 @@ class SenseModel:
     def arrays(self) -> dict[str, np.ndarray]:
         arrays = {f"encoder.{name}": array for name, array in self.encoder.changes.items()}
         arrays |= {f"network.{k}": v.numpy() for k, v in self.network.state_dict().items()}
-        return {f"senses.{k}": np.asarray(v) for k, v in (arrays | {"vectors": self.vectors}).items()}
+        return {
+            f"senses.{k}": np.asarray(v) for k, v in (arrays | {"vectors": self.vectors}).items()
+        }
 
     @classmethod
     def of(cls, arrays: dict[str, np.ndarray]) -> "SenseModel":
