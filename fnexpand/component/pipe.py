@@ -119,7 +119,7 @@ class FrameTagger(Pipe):
         nlp: Language | None = None,
     ) -> None:
         """Load everything now, so that a wrong setting shows before the first text."""
-        _ = self.finder, self.frame_scorer
+        _ = self.finder, self.frame_scorer, self.settings.elements and self._labeller.model
 
     def __call__(self, doc: Doc) -> Doc:
         self.set_annotations([doc], self.predict([doc]))

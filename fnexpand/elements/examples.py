@@ -47,7 +47,8 @@ class ExampleLabeller:
         ]
 
     def check(self) -> None:
-        """Refuse a pipeline that cannot serve, before any long work."""
+        """Refuse a labeller or a pipeline that cannot serve, before any long work."""
+        _ = self._labeller.model
         with _IN_USE:
             _parser(self.spacy_model)
 

@@ -17,26 +17,29 @@ _BLOCK = 1_000
 def labelled(
     file: ProposalFile, labeller: ExampleLabeller, *, jobs: int = 1, scheduler: str | None = None
 ) -> ProposalFile:
-    """Examples that have the elements of their proposal's frame are left as they are."""
     return with_labels(file, fresh_labels(file, labeller, jobs=jobs, scheduler=scheduler))
 
 
 def fresh_labels(
     file: ProposalFile, labeller: ExampleLabeller, *, jobs: int = 1, scheduler: str | None = None
 ) -> list[Example]:
-    """The examples that were never labelled, or for another frame, with their new elements."""
+    """The examples that were never labelled, or for another frame, with their new elements.
+
+    A frame of the user's may have been defined otherwise, so all its unchecked ones are among them.
+    """
     drafts = [
         NewFrame(0, d.name, d.definition, d.elements, d.all_relations)
         for d in file.frames
         if d.decision == "accept"
     ]
     defined = {*labeller.lexicon.frame_names, *(draft.name for draft in drafts)}
+    own = {frame.name for frame in (*labeller.lexicon.new_frames, *drafts)}
     wanted = {
         (example.text, example.offsets, frame)
         for proposal in file.proposals
         if (frame := file.final_frame(proposal)) and frame in defined
         for example in proposal.examples
-        if example.frame != frame
+        if example.frame != frame or (frame in own and not example.checked)
     }
     # In the order of their texts, so that the targets of one sentence share its parse.
     asked = [(Example(text, offsets), frame) for text, offsets, frame in sorted(wanted)]
@@ -55,7 +58,8 @@ def with_labels(file: ProposalFile, labels: Iterable[Example]) -> ProposalFile:
     def examples(proposal: Proposal) -> Iterator[Example]:
         frame, draft = file.final_frame(proposal), file.draft_of.get(proposal.id)
         for old in proposal.examples:
-            if old.frame != frame and (new := fresh.get((old.text, old.offsets, frame))):
+            new = fresh.get((old.text, old.offsets, frame))
+            if new and not (old.checked and old.frame == frame):
                 yield replace(new, source=old.source)
             elif old.checked or old.frame in (proposal.frame, draft and draft.name):
                 yield old
