@@ -49,7 +49,10 @@ def test_an_example_prints_something(name, tmp_path, monkeypatch, capsys, short_
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(nltk.data, "path", list(nltk.data.path))
     exec(EXAMPLES[name], {})
-    assert capsys.readouterr().out.strip()
+    printed = capsys.readouterr().out
+    assert printed.strip()
+    shown = re.findall(rf"^# ({LU.pattern}.*)", EXAMPLES[name], re.MULTILINE)
+    assert set(shown) <= set(printed.splitlines())
 
 
 @pytest.mark.parametrize("page", [page for page in SINGLY if blocks("console", page)])

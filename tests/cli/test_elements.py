@@ -10,7 +10,7 @@ import pytest
 import spacy
 
 from fnexpand import corpus
-from fnexpand.proposals import labelling
+from fnexpand.files import resource
 from fnexpand.proposals.storage import files
 
 SENTENCES = [
@@ -96,14 +96,17 @@ def test_propose_labels_the_examples_of_a_file_that_has_none(tmp_path, run_comma
     assert [p.examples for p in same] == [p.examples for p in proposals]
 
 
-def test_several_processes_label_as_one_does(make_proposal, monkeypatch):
-    from fnexpand.corpus.runs import example_labeller
-    from fnexpand.proposals.records import ProposalFile
-
-    monkeypatch.setattr(labelling, "_BLOCK", 1)
-    file = ProposalFile([make_proposal(), make_proposal("scarf.v", text="We [scarfed] a pie.")])
-    labeller = example_labeller({"elements": True})
-    assert labelling.labelled(file, labeller, jobs=2) == labelling.labelled(file, labeller) != file
+@pytest.mark.parametrize("command", ["tag", "propose"])
+def test_a_damaged_labeller_is_refused_before_any_tagging(tmp_path, run_command, command):
+    (model := tmp_path / "model").mkdir()
+    for file in resource("fast").iterdir():
+        (model / file.name).symlink_to(file)
+    (model / "elements.safetensors").write_bytes(b"cut short")
+    (path := tmp_path / "a.txt").write_text("Oh.")
+    output = ["-o", tmp_path / "p.jsonl"] * (command == "propose")
+    result = run_command(command, path, *output, "--elements", "--model", model, status=1)
+    assert "elements.safetensors is missing or damaged" in result.output
+    assert not (tmp_path / "p.jsonl").exists()
 
 
 @pytest.mark.parametrize("command", ["tag", "propose"])

@@ -30,7 +30,8 @@ def elements(doc):
 
 
 def test_a_plain_sentence_is_parsed(parser):
-    [sold] = (span for span in parser(TEXT).spans["fnexpand"] if span.text == "sold")
+    doc = parser(TEXT)
+    [sold] = (span for span in doc.spans["fnexpand"] if span.text == "sold")
     seller = sold._.fn_elements[0]
     assert seller.pop("confidence") > 0.5
     assert seller == {"name": "Seller", "text": "The old woman", "offsets": [[12, 25]]}
@@ -48,7 +49,7 @@ def test_elements_follow_their_words(parser):
         Doc(parser.vocab).from_json(doc.to_json(underscore=names)),
     ):
         assert elements(copy) == expected
-    assert elements(Doc.from_docs([doc, stored])) == expected * 2
+    assert elements(Doc.from_docs([doc, stored], exclude=["tensor"])) == expected * 2
 
 
 def test_a_doc_that_is_cut_out_has_the_elements_that_lie_in_it(parser):
@@ -76,8 +77,8 @@ def test_a_stream_is_labelled_alike_and_on_the_scoring_thread(parser, monkeypatc
 
 def test_an_anomalous_word_has_none_and_without_the_setting_no_word_has(parser, nlp):
     strict = nlp.create_pipe("fnexpand", config={"elements": True, "anomaly_recall": 1})
-    spans = strict(nlp("He gobbled down the pastrami.")).spans["fnexpand"]
-    assert [(span.label_, span._.fn_elements) for span in spans] == [("ANOMALOUS", [])] * 2
+    doc = strict(nlp("He gobbled down the cake."))
+    assert [(s.label_, s._.fn_elements) for s in doc.spans["fnexpand"]] == [("ANOMALOUS", [])]
     again = nlp.create_pipe("fnexpand")(parser(TEXT))
     assert {span._.fn_elements for span in again.spans["fnexpand"]} == {None}
 

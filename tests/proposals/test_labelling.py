@@ -1,5 +1,6 @@
 """Examples' frame elements, through labelling, later runs and merges."""
 
+import pickle
 from dataclasses import replace
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from fnexpand.elements.examples import ExampleLabeller
 from fnexpand.errors import InputError
 from fnexpand.lexicon.new_frames import NewElement
+from fnexpand.proposals import labelling
 from fnexpand.proposals.decisions import edits
 from fnexpand.proposals.labelling import fresh_labels, labelled, with_labels
 from fnexpand.proposals.merging.merge import merge, merge_into
@@ -62,6 +64,25 @@ def test_an_accepted_draft_labels_with_its_own_elements(file, labeller):
     examples = [e for p in done.words_of(draft) for e in p.examples]
     assert {e.frame for e in examples} == {draft.name}
     assert {element.name for e in examples for element in e.elements} <= {"Poster"}
+    # The draft keeps its name when its elements change.
+    former = {"elements": (Element("Author", ((0, 2),)),)}
+    words = [
+        replace(p, examples=tuple(replace(e, **former) for e in p.examples))
+        for p in done.words_of(draft)
+    ]
+    assert labelled(edits.with_proposals(done, words), labeller) == done
+
+
+def test_other_processes_label_as_this_one_does(file, labeller, monkeypatch):
+    def elsewhere(work, blocks, **workers):
+        assert workers["jobs"] == 2
+        return map(pickle.loads(pickle.dumps(work)), blocks)
+
+    labeller.check()
+    expected = labelled(file, labeller)
+    monkeypatch.setattr(labelling, "_BLOCK", 6)
+    monkeypatch.setattr(labelling, "map_in_order", elsewhere)
+    assert labelled(file, labeller, jobs=2) == expected != file
 
 
 def test_a_correction_made_during_the_labelling_stays(file):

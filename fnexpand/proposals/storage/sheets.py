@@ -41,7 +41,8 @@ def row_line(record: Mapping[str, Any], header: Sequence[str]) -> str:
     while _too_long(cells["examples"]):
         examples = _fewer(examples, record["lu"])
         cells["examples"] = _cell(examples)
-    cells[PREVIEW] = _cell(_preview(examples[0])) if examples else ""
+    frame = record["frame"] or record["draft_frame"]
+    cells[PREVIEW] = _cell(_preview(examples[0], frame)) if examples else ""
     for name, cell in cells.items():
         if _too_long(cell):
             raise InputError(
@@ -96,10 +97,16 @@ def _too_long(cell: str) -> bool:
     return len(cell.encode("utf-16-le", "backslashreplace")) > 2 * CELL_LIMIT
 
 
-def _preview(example: Mapping[str, Any]) -> str:
+def _preview(example: Mapping[str, Any], frame: str | None) -> str:
+    """Elements are shown if they are the `frame`'s. One may be the target, or hold it."""
+    # Marks at one place go in the order of their second field.
+    marks = [m for start, end in example["offsets"] for m in ((end, 0, "]"), (start, 3, "["))]
+    for element in example.get("elements", ()) if example.get("frame") == frame else ():
+        for start, end in element["offsets"]:
+            marks += (end, 1, "}"), (start, 2, f"{{{element['name']}: ")
     text: str = example["text"]
-    for start, end in sorted(example["offsets"], reverse=True):
-        text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
+    for place, _, mark in sorted(marks, reverse=True):
+        text = text[:place] + mark + text[place:]
     return _CONTROL.sub(" ", text).strip()
 
 

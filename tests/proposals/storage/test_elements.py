@@ -1,5 +1,6 @@
 """Frame elements in proposal files: as fnexpand writes them, and as a user edits them."""
 
+import csv
 import json
 from dataclasses import replace
 
@@ -35,6 +36,24 @@ def test_elements_survive_each_format(tmp_path, make_proposal, suffix):
     examples = (CHECKED, BARE, stale, replace(BARE, frame="Ingestion"))
     files.write(path := tmp_path / f"p{suffix}", ProposalFile([make_proposal(examples=examples)]))
     assert files.read(path).proposals[0].examples == examples
+
+
+@pytest.mark.parametrize(
+    ("frame", "preview"),
+    [
+        ("Food", "{Descriptor: Hot} {Food: [pastrami]}!"),
+        ("Gizmo", "Hot [pastrami]!"),
+    ],
+)
+def test_a_sheets_preview_has_the_elements_of_the_rows_frame(
+    tmp_path, make_proposal, frame, preview
+):
+    elements = Element("Descriptor", ((0, 3),)), Element("Food", ((4, 12),))
+    example = Example("Hot pastrami!", ((4, 12),), elements=elements, frame="Food")
+    word = replace(make_proposal(examples=(example,)), frame=frame)
+    files.write(path := tmp_path / "p.csv", ProposalFile([word]))
+    [row] = csv.DictReader(path.read_text(encoding="utf-8-sig").splitlines())
+    assert row["preview"] == preview
 
 
 def test_only_a_labelled_example_has_the_fields(tmp_path, make_proposal):
