@@ -1,5 +1,6 @@
 """The `elements` suite: frame elements in the test documents, given the gold target and frame."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -38,15 +39,15 @@ def run(lexicon: Lexicon, model: LabellerModel, device: str) -> tuple[list[Recor
     test = [a for name in release.documents if name in TEST for a in of_document(release, name)]
     if not test:
         raise InputError(f"{release.root} has none of the test documents. Use FrameNet 1.7.")
-    texts = list(dict.fromkeys(gold.example.text for gold in test))
-    parses = dict(zip(texts, parse_texts(texts, load_pipeline()), strict=True))
-    questions = [
-        Question(parses[gold.example.text], gold.example.offsets, gold.example.frame or "")
-        for gold in test
-    ]
+    sentences = defaultdict(list)
+    for gold in test:
+        sentences[gold.example.text].append(gold)
     labeller, answers = Labeller(lexicon, model, device=device), []
-    for gold, question in zip(progress(test, "Labelling"), questions, strict=True):
-        answers.append(Answer(gold, question.parse, labeller.label([question])[0]))
+    parses = parse_texts(list(sentences), load_pipeline())
+    for some, parse in zip(progress(list(sentences.values()), "Labelling"), parses, strict=True):
+        questions = [Question(parse, g.example.offsets, g.example.frame or "") for g in some]
+        found = labeller.label(questions)
+        answers += [Answer(gold, parse, one) for gold, one in zip(some, found, strict=True)]
     recipe = ElementsRecipe.from_json(dict(model.recipe))
     return summarise(answers, recipe, lexicon), [_prediction(answer) for answer in answers]
 
