@@ -82,20 +82,22 @@ def main() -> None:
     misfit, hits = np.array(rows), np.array(right)
     framed = np.array([item.has_frame for item, _ in pairs])
     verbs = np.array([record["lu"].endswith(".v") for _, record in pairs])
+    stated = [(record["confidence"], record["anomaly_score"]) for _, record in pairs]
+    sure, odd = logit(np.clip(stated, 1e-3, 1 - 1e-3)).T
     for title, some in (("All words", np.ones_like(verbs)), ("Verbs", verbs)):
         print(f"{title}: {some.sum()}")
-        for question, asked, truth, key in (
-            ("wrong frame", some & framed, ~hits[:, 0], "confidence"),
-            ("no frame", some, ~framed, "anomaly_score"),
+        for fault, asked, truth, own in (
+            ("wrong frame", some & framed, ~hits[:, 0], -sure),
+            ("no frame", some, ~framed, odd),
         ):
-            own = logit(np.clip([record[key] for _, record in pairs], 1e-3, 1 - 1e-3))[:, None]
-            columns = {name: misfit[:, 0, [n]] for n, name in enumerate(MISFITS)}
-            columns |= {"all three": misfit[:, 0], key: own, "both": np.c_[own, misfit[:, 0]]}
-            for name, features in columns.items():
-                scores = out_of_fold(features[asked], truth[asked], np.flatnonzero(asked))
-                print(
-                    f"  AUROC for {question}, by {name}: {roc_auc_score(truth[asked], scores):.3f}"
-                )
+            columns = dict(zip(MISFITS, misfit[asked, 0].T, strict=True))
+            columns["the scorer"] = own[asked]
+            both = np.c_[own, misfit[:, 0]][asked]
+            columns["the scorer and all three"] = out_of_fold(
+                both, truth[asked], np.flatnonzero(asked)
+            )
+            for name, scores in columns.items():
+                print(f"  AUROC for {fault}, by {name}: {roc_auc_score(truth[asked], scores):.3f}")
         asked = np.flatnonzero(some & framed)
         features = np.dstack([np.log(np.array(chances) + 1e-3), misfit])[asked]
         truth, items = hits[asked], asked.repeat(CANDIDATES)
