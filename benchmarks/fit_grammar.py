@@ -8,10 +8,10 @@ from sklearn.svm import LinearSVC
 from fnexpand.elements.grammar import features
 from fnexpand.elements.parses import parse_texts
 from fnexpand.english.pipeline import load_pipeline
-from fnexpand.evaluation.fulltext_split import DEVELOPMENT, TEST
 from fnexpand.evaluation.realisations import accuracy
 from fnexpand.files import resource
 from fnexpand.lexicon import annotations
+from fnexpand.lexicon.fulltext_split import DEVELOPMENT, TEST
 from fnexpand.lexicon.lexicon import Lexicon
 
 HEADER = """\
@@ -59,8 +59,13 @@ def main() -> None:
 
 
 def without(kept, others):
-    taken = {key for a in others for key in (a.sentence_id, a.example.text)}
-    return [a for a in kept if taken.isdisjoint((a.sentence_id, a.example.text))]
+    taken = {key for a in others for key in keys(a)}
+    return [a for a in kept if taken.isdisjoint(keys(a))]
+
+
+def keys(annotation):
+    """The release repeats some sentences under another ID, with other spaces or punctuation."""
+    return annotation.sentence_id, "".join(filter(str.isalnum, annotation.example.text.lower()))
 
 
 def labelled(gold, parse):

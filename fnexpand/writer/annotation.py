@@ -49,9 +49,9 @@ def add_annotation(
         (span,), element = part.offsets, defined[part.name]
         colours = {key: element.get(key) for key in ("fgColor", "bgColor")}
         _add_label(layers["FE"], part.name, span, feID=element.get("ID"), cBy=author, **colours)
-        if realisation.function:
-            _add_label(layers["GF"], realisation.function, span)
-            _add_label(layers["PT"], realisation.bare_phrase, span)
+        if realisation.function:  # These two are a program's even in a checked sentence.
+            _add_label(layers["GF"], realisation.function, span, cBy=CREATOR)
+            _add_label(layers["PT"], realisation.bare_phrase, span, cBy=CREATOR)
     return tuple(sorted(found))
 
 

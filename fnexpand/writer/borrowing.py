@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fnexpand.errors import InputError
 from fnexpand.lexicon.release import Release
-from fnexpand.writer.markup import Element, document, save, tag
+from fnexpand.writer.markup import Element, add, document, save, tag
 from fnexpand.writer.selection import Borrowed
 from fnexpand.writer.units import add_header
 
@@ -47,4 +47,5 @@ def write_bare(numbers: set[int], folder: Path, index: Element, frames: dict[str
                 add_header(root, frame)
                 for part in ("definition", "lexeme", "semType"):
                     root.extend(map(deepcopy, entry.iterfind(tag(part))))
+                add(root, "valences")
                 save(root, folder / "lu" / f"lu{entry.get('ID')}.xml")

@@ -6,13 +6,17 @@ from fnexpand.english.spellings import Spellings
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.names import plain_name
 from fnexpand.lexicon.release import Unit
+from fnexpand.proposals.gathering.examples import is_deleted
 from fnexpand.proposals.records import Proposal, ProposalFile, gathered_name
 from fnexpand.writer.paragraphs import Occurrence
 from fnexpand.writer.selection import NewUnit, Selection
 
 
 class Linker:
-    """A new word goes where its proposal went, with the name and frame that reviewers chose."""
+    """A new word goes where its proposal went, with the name and frame that reviewers chose.
+
+    In a sentence that they dropped it goes nowhere.
+    """
 
     def __init__(self, file: ProposalFile, selection: Selection, lexicon: Lexicon) -> None:
         self._file = file
@@ -29,6 +33,8 @@ class Linker:
     def unit(self, occurrence: Occurrence) -> Unit | NewUnit | None:
         name, frame = occurrence.lu, occurrence.frame
         if not occurrence.known and (proposal := self._proposal(occurrence)):
+            if is_deleted(proposal, occurrence.example.text):
+                return None
             name, frame = proposal.lu, self._file.final_frame(proposal)
         if frame is None:
             return None

@@ -49,9 +49,6 @@ class Paragraph(NamedTuple):
             if words := [token.i for token in doc[first:after] if not token.is_space]:
                 sentence = doc[words[0] : words[-1] + 1]
                 parse, found = Parse.of(sentence), []
-                # The Doc's own parse may be of another scheme.
-                if doc._.fn_parse and doc._.fn_parse.text == parse.text:
-                    parse = doc._.fn_parse
                 while waiting and waiting[0].fn_offsets[0][0] < sentence.end_char:
                     found.append(_occurrence(waiting.popleft(), parse.text, sentence.start_char))
                 sentences.append(Sentence(parse, found))

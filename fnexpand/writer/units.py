@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from fnexpand.elements.parses import Parse
+from fnexpand.elements.valences import Pattern
 from fnexpand.english.lexemes import lexemes
 from fnexpand.lexicon.names import part_of_speech
 from fnexpand.lexicon.wordnet import load_wordnet
@@ -11,7 +12,7 @@ from fnexpand.writer.annotation import add_annotation, add_tags
 from fnexpand.writer.identifiers import Numbering
 from fnexpand.writer.markup import CREATOR, Element, add, document, save, tag, timestamp
 from fnexpand.writer.selection import NewUnit
-from fnexpand.writer.valences import add_valences
+from fnexpand.writer.valences import fill_valences
 
 STATUSES = {
     "Proposed": f"LU proposed by {CREATOR}, a program, and not yet reviewed",
@@ -72,13 +73,15 @@ class UnitWriter:
         add_header(root, frame)
         add(root, "definition", unit.definition)
         _add_lexemes(root, unit)
+        valences = add(root, "valences")
         if unit.examples:
-            self._add_sentences(root, unit, frame, parses)
+            fill_valences(valences, self._add_sentences(root, unit, frame, parses))
         save(root, self._folder / f"lu{unit.id}.xml")
 
     def _add_sentences(
         self, root: Element, unit: NewUnit, frame: Element, parses: Sequence[Parse | None]
-    ) -> None:
+    ) -> dict[int, Pattern]:
+        """Return the pattern of each annotation set, under its ID."""
         ids, patterns = self._annotation_ids, {}
         corpus = add(root, "subCorpus", name=CREATOR)
         for example, parse in zip(unit.examples, parses, strict=True):
@@ -90,8 +93,7 @@ class UnitWriter:
             patterns[number] = add_annotation(
                 sentence, example, parse, frame, unit.decided_by, ID=number, cDate=self._created
             )
-        if any(parses):
-            corpus.addprevious(add_valences(root, patterns))
+        return patterns
 
 
 def add_header(root: Element, frame: Element) -> None:

@@ -7,13 +7,11 @@ from fnexpand.elements.valences import Pattern
 from fnexpand.writer.markup import Element, add
 
 
-def add_valences(parent: Element, patterns: Mapping[int, Pattern]) -> Element:
+def fill_valences(valences: Element, patterns: Mapping[int, Pattern]) -> None:
     """`patterns` has the pattern of each annotation set under the set's ID."""
-    valences = add(parent, "valences")
     singly = [((part,), n) for n, pattern in patterns.items() for part in dict.fromkeys(pattern)]
     _add_realisations(valences, "FERealization", singly)
     _add_realisations(valences, "FEGroupRealization", [(p, n) for n, p in patterns.items() if p])
-    return valences
 
 
 def _add_realisations(valences: Element, kind: str, found: list[tuple[Pattern, int]]) -> None:

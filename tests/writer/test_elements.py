@@ -50,6 +50,8 @@ def test_nltk_reads_and_prints_every_layer(exported, merged):
         (layer,) = (x for x in sentence.frameAnnotation.layer if x.name == "FE")
         assert {(sentence.frameAnnotation.status, label.cBy) for label in layer.label} == {mark}
         assert [x.feID for x in layer.label] == [lu.frame.FE[x.name].ID for x in layer.label]
+    guessed = (x for x in checked.frameAnnotation.layer if x.name in ("GF", "PT"))
+    assert {label.cBy for layer in guessed for label in layer.label} == {"fnexpand"}
     assert "3 sentences" in str(lu)
     assert "Ingestor" in str(passive) and "Ingestor" in str(passive.frameAnnotation)
     assert "VBD" in str(passive.annotationSet[0])
@@ -84,9 +86,10 @@ def test_the_valences_count_the_annotation_sets(exported, tmp_path, small_releas
     assert framenet.with_expansion(tmp_path / "out").lu(lu.ID).exemplars[0].GF[1] == (16, 24, "Obj")
 
 
-def test_an_lu_without_elements_has_no_valences(exported, tmp_path):
-    lu, _ = exported(BARE)
-    assert etree.parse(tmp_path / f"out/lu/lu{lu.ID}.xml").find("{*}valences") is None
+@pytest.mark.parametrize("examples", [(), (BARE,)])
+def test_an_lu_without_elements_has_empty_valences(exported, tmp_path, examples):
+    lu, _ = exported(*examples)
+    assert len(etree.parse(tmp_path / f"out/lu/lu{lu.ID}.xml").find("{*}valences")) == 0
 
 
 def test_an_element_that_is_the_target_has_no_function(exported):

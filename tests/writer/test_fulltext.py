@@ -10,6 +10,7 @@ from fnexpand import DraftFrame, ExpandedFramenetReader, InputError, export, pro
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.lexicon.new_frames import NewElement
 from fnexpand.lexicon.release import Release
+from fnexpand.proposals.gathering.examples import without_example
 from fnexpand.records import Element
 from fnexpand.writer import fulltext
 
@@ -105,6 +106,17 @@ def test_pyfn_reads_the_elements_and_a_reviewers_stand(tmp_path, docs, reviewed,
             ("Ingestibles", "NP", "Obj"),
             ("Ingestor", "NP", "Ext"),
         ]
+
+
+def test_a_dropped_sentence_stays_without_its_target(
+    tmp_path, docs, reviewed, small_release, open_export
+):
+    (word,) = (p for p in reviewed if p.decision == "accept")
+    (dropped,) = (e for e in word.examples if e.text.startswith("The boy"))
+    proposals = [without_example(word, dropped)]
+    export(proposals, tmp_path / "out", framenet=small_release, fulltext=docs)
+    fn = open_export(tmp_path / "out")
+    assert (fn.ft_sents()[0].text, targets(fn)) == (dropped.text, TARGETS[1:])
 
 
 def test_a_long_text_goes_on_in_another_document(

@@ -22,6 +22,11 @@ def ratings(evidence: Mapping[str, Any]) -> dict[int, tuple[str, float]]:
     return {int(key): (str(group), float(q)) for key, group, q in evidence.get("examples", ())}
 
 
+def is_deleted(proposal: Proposal, sentence: str) -> bool:
+    rated = fingerprint(sentence) in ratings(proposal.evidence)
+    return rated and all(example.text != sentence for example in proposal.examples)
+
+
 def of_group(proposal: Proposal, frame: str) -> list[Rated]:
     rated = ratings(proposal.evidence)
     found = ((rated.get(fingerprint(e.text), ("", 0)), e) for e in proposal.examples)
