@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from fnexpand import export
 from fnexpand.elements.examples import ExampleLabeller
 from fnexpand.lexicon.lexicon import Lexicon
 from fnexpand.proposals.gathering.evidence import Evidence
@@ -106,6 +107,21 @@ def test_another_frame_renews_the_labels_and_keeps_corrections_for_a_return(tab,
     ]
     tab.post("undo", revision=correction["revision"])
     assert tab.names()[0] == ["Ingestor", "Ingestibles"]
+
+
+def test_the_shipped_labeller_and_a_correction_reach_the_export(labelled, tmp_path, open_export):
+    tab = Tab(create_app(labelled, reviewer="Ann"))
+    tab.post("proposal", id="snarf", frame="Theft")
+    dawn = tab.labels()["sentences"][1]["key"]
+    tab.correct([{"name": "Time", "offsets": [[11, 18]]}], sentence=dawn)
+    reader = open_export(export(labelled, tmp_path / "out").folder)
+    sentences = reader.frame("Theft").lexUnit["snarf.v"].exemplars
+    found = {
+        s.annotationSet[-1].status: {name: s.text[start:end] for start, end, name in s.FE[0]}
+        for s in sentences
+    }
+    assert found["MANUAL"] == {"Time": "at dawn"}
+    assert found["AUTO_APP"]["Goods"] == "the cake"
 
 
 def test_a_decision_does_not_wait_for_the_labeller(tab, path, labeller, monkeypatch):
