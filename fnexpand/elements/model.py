@@ -78,7 +78,8 @@ def from_bytes(content: bytes) -> LabellerModel:
 
     texts = TextSpace(*(array(f"texts.{name}") for name in ("centre", "axes", "keys", "vectors")))
     inputs = Inputs(numbered(settings["word_traits"]), numbered(settings["role_traits"]), texts)
-    with torch.device("meta"):
+    # On the `meta` device, making an embedding would import torch's compiler.
+    with torch.random.fork_rng(devices=[]):
         network = ElementNetwork(len(inputs.word_traits) + 1, len(inputs.role_traits) + 1)
     state = {name: torch.from_numpy(array(f"network.{name}")) for name in network.state_dict()}
     network.load_state_dict(state, assign=True)

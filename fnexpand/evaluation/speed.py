@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 COLUMNS = ("measure", "ours", "baseline", "unit", "ratio")
 
+_ACCURATE = "accurate"
 _BERT = "google-bert/bert-base-uncased"
 _SENTENCE = "He snarfed the cake."
 _SENTENCES_PER_PARAGRAPH = 4
@@ -33,7 +34,7 @@ _PARAGRAPHS_PER_BATCH = 32
 #: The words of the short text, and how often it is run. Other scorers may be ten times as slow.
 _THOROUGH, _BRIEF = (10_000, 3), (2_500, 1)
 
-Settings = dict[str, str]
+Settings = dict[str, Any]
 
 
 class Run(NamedTuple):
@@ -53,9 +54,9 @@ def measure(*, model: str = DEFAULT_MODEL, device: str = "cpu") -> list[dict[str
     """One record for each measure, on some of FrameNet's full text and on ten times as much.
 
     The cache is a new one, with only what `fnexpand download` puts there. Repeated runs are made
-    in turn, and their medians count.
+    in turn, and their medians count. The default scorer is measured beside `accurate`.
     """
-    ours = {"model": model, "device": device}
+    ours: Settings = {"model": model, "device": device}
     words, repeats = _THOROUGH if model == DEFAULT_MODEL else _BRIEF
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
@@ -64,9 +65,15 @@ def measure(*, model: str = DEFAULT_MODEL, device: str = "cpu") -> list[dict[str
             for cores in (2, 1)
             for name, settings in (("spacy", None), ("component", ours))
         ]
+        short.append(("elements", 2, _parse, folder, ours | {"elements": True}))
+        models = [model]
+        if model == DEFAULT_MODEL:
+            models.append(_ACCURATE)
+            short.append((_ACCURATE, 2, _parse, folder, ours | {"model": _ACCURATE}))
         plan: list[tuple[Any, ...]] = [
-            ("fetch", 2, _fetch, model, folder, words),
+            ("fetch", 2, _fetch, models, folder, words),
             ("download", 2, _download, model),
+            *(("another download", 2, _download, other) for other in models[1:]),
             *short * repeats,
             ("bert", 2, _encode, folder / "tiny"),
             *((size, 2, _propose, folder / size, ours) for size in ("small", "large")),
@@ -88,6 +95,11 @@ def compare(runs: Mapping[str, Run]) -> list[dict[str, Any]]:
     rows = [
         ("speed over spaCy alone", ours.rate, spacy.rate, "words/s"),
         ("the same on one core", runs["component on 1"].rate, runs["spacy on 1"].rate, "words/s"),
+        *(
+            (f"the same with {name}", runs[name].rate, spacy.rate, "words/s")
+            for name in (_ACCURATE, "elements")
+            if name in runs
+        ),
         ("speed over spaCy and BERT-base", ours.rate, runs["bert"].rate, "words/s"),
         ("memory over spaCy alone", ours.peak_mb, spacy.peak_mb, "MB"),
         ("memory on ten times the text", large.peak_mb, small.peak_mb, "MB"),
@@ -136,11 +148,12 @@ def _confine(cache: Path, cores: int) -> None:
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:cores])
 
 
-def _fetch(model: str, folder: Path, words: int) -> None:
+def _fetch(models: list[str], folder: Path, words: int) -> None:
     from fnexpand.encoders.pretrained import EncoderSpec
     from fnexpand.scorers import read_model
 
-    read_model(model).fetch_encoders()
+    for model in models:
+        read_model(model).fetch_encoders()
     write_texts(folder, words)
     EncoderSpec(_BERT, (12,)).fetch()
 
@@ -197,7 +210,7 @@ def _encode(path: Path) -> Run:
     return _timed(lambda: bert([tokenizer.encode(s.text).ids for d in docs for s in d.sents]), text)
 
 
-def _propose(path: Path, settings: dict[str, Any]) -> Run:
+def _propose(path: Path, settings: Settings) -> Run:
     from fnexpand import corpus
     from fnexpand.documents.passages import Passage
 
