@@ -44,7 +44,8 @@ def narrow(vectors: Floats) -> Steps:
 
 
 def widen(steps: Steps) -> Floats:
-    vectors = steps.astype(np.float32)
+    """Refuses vectors that are wide already, which would silently shrink."""
+    vectors = steps.astype(np.int8, casting="no", copy=False).astype(np.float32)
     vectors *= 1 / STEPS
     return vectors
 

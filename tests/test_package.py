@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 
 import fnexpand
+from fnexpand.lexicon.wordnet import load_wordnet
+from fnexpand.scorers import prepare
 
 ROOT = Path(__file__).resolve().parents[1]
 HEAVY = {"torch", "transformers", "onnxruntime", "spacy"}
@@ -36,10 +38,14 @@ def test_reading_framenet_loads_no_model():
     assert not loaded & HEAVY
 
 
-def test_tagging_loads_no_training():
-    loaded = modules_after(
-        "import fnexpand.component.pipe, fnexpand.corpus.runs, fnexpand.scoring.ranker.model"
+def test_tagging_loads_only_what_it_needs():
+    code = (
+        "import spacy, fnexpand.corpus.runs; nlp = spacy.load('en_core_web_sm')\n"
+        "nlp.add_pipe('fnexpand'); assert nlp('He snarfed the cake.').spans['fnexpand']"
     )
+    prepare("fast", load_wordnet())
+    loaded = modules_after(code)
+    assert not loaded & {"fnexpand.elements.labeller", "transformers", "sympy", "nltk"}
     assert "fnexpand.scorers" in loaded
     assert not loaded & {"fnexpand.training", "fnexpand.evaluation", "fnexpand.research"}
 

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -77,12 +76,12 @@ class Spellings:
         return next((other for other in alike if _same_word(name, other, self._wordnet)), None)
 
     @cached_property
-    def _by_key(self) -> dict[str, list[str]]:
+    def _by_key(self) -> dict[str, tuple[str, ...]]:
         names = sorted(self._known)
-        by_key = defaultdict(list)
+        by_key: dict[str, tuple[str, ...]] = {}  # Lists would busy the garbage collector.
         # One pass over all the names is several times quicker than one for each.
         for key, name in zip(_loose_key("\n".join(names)).split("\n"), names, strict=False):
-            by_key[key].append(name)
+            by_key[key] = (*by_key.get(key, ()), name)
         return by_key
 
 

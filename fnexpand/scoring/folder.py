@@ -61,7 +61,8 @@ class Stored:
 
 def fill(network: torch.nn.Module, arrays: dict[str, Any], name: str) -> None:
     """Give a network, which may have been made on the `meta` device, the arrays under a name."""
-    state = {key: torch.from_numpy(arrays[f"{name}.{key}"]) for key in network.state_dict()}
+    blanks = network.state_dict().items()
+    state = {k: torch.from_numpy(arrays[f"{name}.{k}"]).to(blank.dtype) for k, blank in blanks}
     network.requires_grad_(False).load_state_dict(state, assign=True)
 
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from fnexpand.arrays import group_sums, l2_normalise, on_grid
+from fnexpand.arrays import group_sums, l2_normalise, narrow
 from fnexpand.files import progress
 from fnexpand.scoring.ranker.known import FEATURES, SenseChooser, SenseFeatures
 from fnexpand.scoring.ranker.memory import Memory
@@ -101,7 +101,7 @@ def _questions(
         rest = folds != fold
         without_fold = replace(
             memory.units,
-            usage=on_grid(l2_normalise(group_sums(contexts[rest], rows[rest], len(units)))),
+            usage=narrow(l2_normalise(group_sums(contexts[rest], rows[rest], len(units)))),
             usage_count=np.bincount(rows[rest], minlength=len(units)),
             frequency=np.bincount(rows[rest & running], minlength=len(units)),
         )

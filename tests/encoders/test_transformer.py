@@ -96,6 +96,13 @@ def test_a_filled_cache_answers_for_its_texts_and_no_others(tmp_path, monkeypatc
         copy.texts(["snarf"])
 
 
+def test_a_text_that_comes_again_is_not_encoded_again():
+    encoder = Encoder(RECIPES["fast"].text_encoder)
+    first = encoder.texts(["snarfle", "glorp"])
+    encoder.runtime = lambda _: pytest.fail("encoded")
+    np.testing.assert_array_equal(encoder.texts(["glorp", "snarfle"]), first[::-1])
+
+
 def test_onnx_runtime_gathers_no_telemetry(tmp_path):
     open_runtime(SPEC, "cpu")
     inherited = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_"))}

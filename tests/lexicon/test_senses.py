@@ -3,7 +3,7 @@ import pytest
 from fnexpand import InputError
 from fnexpand.lexicon import senses
 from fnexpand.lexicon.names import lemma
-from fnexpand.lexicon.senses import JUNK, NONE, read_senses
+from fnexpand.lexicon.senses import JUNK, NONE, Answers, read_senses
 from fnexpand.lexicon.wordnet import load_wordnet
 from fnexpand.records import PARTS_OF_SPEECH
 from fnexpand.training.occurrences import shipped
@@ -33,6 +33,16 @@ def test_a_line_may_be_typed_loosely_but_must_name_a_synset(tmp_path, monkeypatc
     (tmp_path / "bad").write_text("synset\tframe\talso\ncola.n.02\tFood\ncola\tFood\n")
     with pytest.raises(InputError, match="line 3: give a synset"):
         read_senses(load_wordnet(), "bad")
+
+
+def test_the_cached_table_follows_a_correction(tmp_path, monkeypatch):
+    wordnet = load_wordnet()
+    monkeypatch.setenv("FNEXPAND_CACHE", str(tmp_path))
+    monkeypatch.setattr(senses, "resource", lambda name: tmp_path / name)
+    for frame in ("Food", "Substance"):
+        (tmp_path / "senses.tsv").write_text(f"synset\tframe\talso\ncola.n.02\t{frame}\tnone\n")
+        answers = Answers.shipped(wordnet)
+        assert [answers.names[label] for label in answers.labels] == [frame, NONE]
 
 
 def test_no_tested_lemma_or_sentence_is_trained_on(release):

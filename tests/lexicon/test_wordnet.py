@@ -31,3 +31,11 @@ def test_senses_have_their_names_and_counts():
     satellite = wordnet.senses("huge.a")[0]
     assert satellite.name == "huge.s.01" and satellite.count > 0
     assert wordnet.senses("snarfle.v") == []
+
+
+def test_every_name_is_found_and_no_part_of_one():
+    wordnet = load_wordnet()
+    names = [*wordnet.names("adv")]
+    assert len(names) == len({*theirs.all_lemma_names("r")})
+    assert all(name in wordnet and name[:-1] not in wordnet for name in names)
+    assert "" not in wordnet and "\ud800.n" not in wordnet

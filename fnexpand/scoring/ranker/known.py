@@ -77,7 +77,7 @@ class SenseFeatures:
         memory, units = self._memory, self._memory.units
         listed = [memory.rows_by_name[view.entry.lu] for view in views]
         width = max(map(len, listed))
-        padded = np.array([rows + [-1] * (width - len(rows)) for rows in listed])
+        padded = np.array([rows + (-1,) * (width - len(rows)) for rows in listed])
         rows = np.where(padded < 0, padded[:, :1], padded)
         frames = memory.unit_frames[rows]
         by_usage, by_meaning = (

@@ -104,10 +104,10 @@ class Memory:
         return self.unit_frames.searchsorted(np.arange(len(self.frames.name) + 1))
 
     @cached_property
-    def rows_by_name(self) -> dict[str, list[int]]:
-        rows: dict[str, list[int]] = {}
+    def rows_by_name(self) -> dict[str, tuple[int, ...]]:
+        rows: dict[str, tuple[int, ...]] = {}
         for row, name in enumerate(self.units.name):
-            rows.setdefault(name, []).append(row)
+            rows[name] = (*rows.get(name, ()), row)
         return rows
 
     @property

@@ -9,7 +9,7 @@ import numpy as np
 import torch
 from scipy.special import softmax
 
-from fnexpand.arrays import STEPS, Floats, cosines, l2_normalise, on_grid
+from fnexpand.arrays import Floats, cosines, l2_normalise, narrow
 from fnexpand.records import (
     DEFAULT_ANOMALY_RECALL,
     DEFAULT_BATCH_SIZE,
@@ -123,7 +123,7 @@ class PaperScorer(Scorer):
             candidates=candidates,
             neighbours=self._neighbours(direction, best[: 1 if listed else SHOWN].tolist()),
             reconstruction_error=round(float(error), 4),
-            vector=b"" if listed else (on_grid(direction) * STEPS).astype(np.int8).tobytes(),
+            vector=b"" if listed else narrow(direction).tobytes(),
         )
 
     def _neighbours(self, direction: Floats, frames: list[int]) -> list[Neighbour]:
