@@ -40,7 +40,7 @@ def read_senses(wordnet: WordNet, name: str = _TABLE) -> SenseTable:
 
 
 class Answers(NamedTuple):
-    """A table with a row for each answer, a synset's best one first. `labels` number the `names`."""
+    """A table with a row for each answer, a synset's best first. `labels` number the `names`."""
 
     synsets: np.ndarray
     labels: np.ndarray
