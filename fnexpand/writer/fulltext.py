@@ -69,7 +69,8 @@ class FullTextWriter:
         numbers = self._numbers = self._numbers or running(key)
         identity = {"ID": self._ids[key], "name": name, "description": file or name}
         root = document("fullTextAnnotation", "fullText")
-        for corpus in (self._corpus, add(add(root, "header"), "corpus", **self._corpus.attrib)):
+        about = {str(key): value for key, value in self._corpus.items()}
+        for corpus in (self._corpus, add(add(root, "header"), "corpus", **about)):
             add(corpus, "document", **identity)
 
         linked = [list(self._linked(sentence)) for *_, sentence in sentences]

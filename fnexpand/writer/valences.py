@@ -1,7 +1,7 @@
 """An LU's `valences`: its annotation sets by each element's realisation, and by whole patterns."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from fnexpand.elements.valences import Pattern
 from fnexpand.writer.markup import Element, add
@@ -14,7 +14,7 @@ def fill_valences(valences: Element, patterns: Mapping[int, Pattern]) -> None:
     _add_realisations(valences, "FEGroupRealization", [(p, n) for n, p in patterns.items() if p])
 
 
-def _add_realisations(valences: Element, kind: str, found: list[tuple[Pattern, int]]) -> None:
+def _add_realisations(valences: Element, kind: str, found: Iterable[tuple[Pattern, int]]) -> None:
     groups: dict[tuple[str, ...], dict[Pattern, list[int]]] = defaultdict(dict)
     for pattern, number in sorted(found):
         groups[tuple(part.element for part in pattern)].setdefault(pattern, []).append(number)
