@@ -11,6 +11,7 @@ import spacy
 
 from fnexpand import corpus
 from fnexpand.files import resource
+from fnexpand.lexicon.wordnet import WordNet
 from fnexpand.proposals.storage import files
 
 SENTENCES = [
@@ -94,6 +95,14 @@ def test_propose_labels_the_examples_of_a_file_that_has_none(tmp_path, run_comma
     assert example.elements[0].as_record(example.text)["text"] == "He"
     same = corpus.propose(corpus.read(path), elements=True)
     assert [p.examples for p in same] == [p.examples for p in proposals]
+
+
+def test_a_sweep_labels_wordnets_sentences(tmp_path, run_command, monkeypatch):
+    monkeypatch.setattr(WordNet, "names", lambda *_: ["reboot.v", "wolf down.v"])
+    run_command("propose", "--wordnet", "--pos", "v", "--elements", "-o", out := tmp_path / "p.csv")
+    examples = [(e, p.frame) for p in files.read(out).proposals for e in p.examples]
+    assert all(example.frame == frame for example, frame in examples)
+    assert any(example.elements for example, _ in examples)
 
 
 @pytest.mark.parametrize("command", ["tag", "propose"])
