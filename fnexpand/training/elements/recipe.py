@@ -1,5 +1,6 @@
 """How a labeller is trained, and which of the release's annotations it may see."""
 
+import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -77,5 +78,6 @@ def choose(
 
 
 def _keys(annotations: Sequence[Annotation]) -> set[int | str]:
-    """A sentence is known by its ID, and by its text however that is spaced."""
-    return {key for a in annotations for key in (a.sentence_id, "".join(a.example.text.split()))}
+    """A sentence is known by its ID, and by its letters and digits alone: copies differ in the rest."""
+    letters = (re.sub(r"\W", "", a.example.text.lower()) for a in annotations)
+    return {*letters, *(a.sentence_id for a in annotations)}
