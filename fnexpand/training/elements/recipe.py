@@ -31,7 +31,7 @@ class ElementsRecipe:
     With `withhold_frames` it also picks a tenth of the frames, and with no seed neither.
     """
 
-    epochs: Count = 2
+    epochs: Count = 4
     exemplars: Count | None = None
     seed: StrictInt | None = 1
     withhold_frames: StrictBool = False
@@ -78,6 +78,6 @@ def choose(
 
 
 def _keys(annotations: Sequence[Annotation]) -> set[int | str]:
-    """A sentence is known by its ID, and by its letters and digits alone: copies differ in the rest."""
+    """A sentence is known by its ID, and by its letters and digits: copies differ in the rest."""
     letters = (re.sub(r"\W", "", a.example.text.lower()) for a in annotations)
     return {*letters, *(a.sentence_id for a in annotations)}
