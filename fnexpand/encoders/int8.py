@@ -17,8 +17,21 @@ from fnexpand.encoders.pretrained import quiet
 from fnexpand.workspace import stand_in
 
 PROVIDERS = ["CPUExecutionProvider"]
-#: A layer's last matrix, as either exporter names it.
-_LAST = re.compile(r"\d/output/dense/MatMul|\d\.output\.dense'")
+#: The part of a layer that has its last matrix.
+_LAST = re.compile(r"\d\.output$")
+
+
+class _ByPiece(torch.nn.Module):
+    """A dense layer that scales each piece's inputs alike, so that one's outliers harm no other."""
+
+    def __init__(self, dense: torch.nn.Linear) -> None:
+        super().__init__()
+        self.dense = dense
+
+    def forward(self, inputs: torch.Tensor) -> torch.Tensor:
+        scales = inputs.abs().amax(-1, keepdim=True).clamp(min=1e-6)
+        products = torch.nn.functional.linear(inputs / scales, self.dense.weight)
+        return products * scales + self.dense.bias
 
 
 def read_pieces(network: Path) -> DiskRows:
@@ -27,10 +40,15 @@ def read_pieces(network: Path) -> DiskRows:
     return DiskRows(OpenFile(file), table.offset, table.dtype, table.shape)
 
 
-def write_int8(network: torch.nn.Module, path: Path, *, spare_last: bool) -> None:
+def write_int8(network: torch.nn.Module, path: Path, *, last_by_piece: bool) -> None:
     import onnx
     from onnxruntime.quantization import quantize_dynamic
 
+    for name, part in [*network.named_modules()] if last_by_piece else ():
+        if _LAST.search(name) and isinstance(
+            dense := getattr(part, "dense", None), torch.nn.Linear
+        ):
+            part.dense = _ByPiece(dense).eval()
     with stand_in(path) as scratch, quiet():
         scratch.mkdir()
         exact, small = scratch / "exact.onnx", scratch / "int8.onnx"
@@ -38,12 +56,10 @@ def write_int8(network: torch.nn.Module, path: Path, *, spare_last: bool) -> Non
         model = onnx.load(exact)
         del model.graph.value_info[:]  # The quantiser infers these, and trips over older ones.
         np.save(scratch / "pieces.npy", _take_pieces(model.graph))
-        last = [node.name for node in model.graph.node if _LAST.search(_names(node))]
         quantize_dynamic(
             model,
             small,
             op_types_to_quantize=["MatMul"],
-            nodes_to_exclude=last if spare_last else [],
             per_channel=True,
             # Seven-bit weights cannot overflow on processors without VNNI.
             reduce_range=True,
@@ -107,8 +123,3 @@ def _export(network: torch.nn.Module, path: Path) -> None:
     except Exception:  # It has been removed, or no longer follows this encoder's code.
         shapes = ({1: torch.export.Dim.AUTO},)
         torch.onnx.export(network, dynamic_shapes=shapes, verbose=False, dynamo=True, **common)
-
-
-def _names(node: Any) -> str:
-    scopes = (entry.value for entry in node.metadata_props if entry.key.endswith("name_scopes"))
-    return " ".join([node.name, *scopes])

@@ -32,8 +32,9 @@ class EncoderSpec:
 
     The hidden states of `layers` are averaged, or with `apart` put side by side, and later layers
     are never run. The mean of the `early` layers, which stay closer to the words as written, goes
-    beside that. `int8` says which matrices are quantised on a CPU. `most` spares each layer's last
-    one, whose inputs have outliers that ruin some encoders.
+    beside that. `int8` says how it is quantised on a CPU. With `all`, a sentence's inputs to each
+    matrix share one scale. `most` gives each word piece a scale of its own at a layer's last
+    matrix, whose inputs have outliers that ruin some encoders.
     """
 
     name: str

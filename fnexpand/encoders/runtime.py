@@ -75,7 +75,7 @@ class OnnxRuntime:
         self._pieces, self._session = open_cached(
             f"{spec.key}-3.onnx",
             read,
-            lambda path: write_int8(_Network(spec), path, spare_last=spec.int8 == "most"),
+            lambda path: write_int8(_Network(spec), path, last_by_piece=spec.int8 == "most"),
         )
         self._takes_rows = len(self._session.get_inputs()) > 1
 

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from collections import OrderedDict
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from safetensors.torch import load_file, save_file
 
 from fnexpand import Example, InputError
 from fnexpand.arrays import l2_normalise
+from fnexpand.encoders.int8 import read_pieces, write_int8
 from fnexpand.encoders.pretrained import EncoderSpec
 from fnexpand.encoders.runtime import check_device, open_runtime
 from fnexpand.encoders.transformer import Encoder
@@ -112,6 +114,24 @@ def test_onnx_runtime_gathers_no_telemetry(tmp_path):
     subprocess.run([sys.executable, "-c", script], env=inherited | places, check=True)
     # Its events would wait in a database under the home folder.
     assert not list(tmp_path.rglob("*onnxruntime*"))
+
+
+@pytest.mark.parametrize("by_piece", [True, False])
+def test_an_outlier_ruins_its_neighbours_unless_each_has_its_own_scale(tmp_path, by_piece):
+    from onnxruntime import InferenceSession
+
+    def part(**parts):
+        return torch.nn.Sequential(OrderedDict(parts))
+
+    torch.manual_seed(0)
+    last = part(output=part(dense=torch.nn.Linear(64, 64)))
+    network = torch.nn.Sequential(torch.nn.Embedding(110, 64), last).requires_grad_(False)
+    network[0].weight[0] *= 1000
+    ids, file = np.arange(5)[None], tmp_path / "small.onnx"
+    wanted = network(torch.from_numpy(ids)).numpy()
+    write_int8(network, file, last_by_piece=by_piece)
+    states = InferenceSession(file).run(None, {"ids": ids, "rows": read_pieces(file)[ids[0]][None]})
+    assert np.allclose(states[0][0, 1:], wanted[0, 1:], atol=0.05) == by_piece
 
 
 def test_an_unknown_device_is_refused():
