@@ -80,15 +80,20 @@ class OnnxRuntime:
         self._takes_rows = len(self._session.get_inputs()) > 1
 
     def __call__(self, sequences: Sequence[Sequence[int]]) -> list[Floats]:
-        if (threads := min(torch.get_num_threads(), len(sequences))) < 2:
-            return list(map(self._run, sequences))
-        with ThreadPoolExecutor(threads) as pool:
-            return list(pool.map(self._run, sequences))
+        distinct = np.array(sorted(set().union(*sequences)) if self._takes_rows else [])
+        table = self._pieces[distinct]
 
-    def _run(self, ids: Sequence[int]) -> Floats:
-        rows = {"rows": self._pieces[ids][None]} if self._takes_rows else {}
-        states: Floats = self._session.run(None, {"ids": np.array([ids], np.int64), **rows})[0][0]
-        return states
+        def run(ids: Sequence[int]) -> Floats:
+            inputs = {"ids": np.array([ids], np.int64)}
+            if self._takes_rows:
+                inputs["rows"] = table[distinct.searchsorted(inputs["ids"])]
+            states: Floats = self._session.run(None, inputs)[0][0]
+            return states
+
+        if (threads := min(torch.get_num_threads(), len(sequences))) < 2:
+            return list(map(run, sequences))
+        with ThreadPoolExecutor(threads) as pool:
+            return list(pool.map(run, sequences))
 
 
 class TorchRuntime:
