@@ -44,10 +44,10 @@ class TextSpace:
         keys = np.array([_key(text) for text in texts])
         rows = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
         vectors = self.vectors[rows]
-        for row in np.flatnonzero(self.keys[rows] != keys):
+        for row in np.flatnonzero(self.keys[rows] != keys).tolist():
             vectors[row] = _rounded(self.axes @ (encoder.texts([texts[row]])[0] - self.centre))
         vectors[[not text for text in texts]] = 0
-        return vectors / np.float32(_STEPS)
+        return np.asarray(vectors / np.float32(_STEPS))
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def labeller_file(model: StrPath) -> Path:
 def to_bytes(model: LabellerModel) -> bytes:
     """Matrices are kept at a byte a weight."""
     texts = model.inputs.texts
-    arrays = {"texts.keys": texts.keys, "texts.vectors": texts.vectors}
+    arrays: dict[str, np.ndarray] = {"texts.keys": texts.keys, "texts.vectors": texts.vectors}
     weights = {f"network.{k}": v.cpu().numpy() for k, v in model.network.state_dict().items()}
     for name, array in (weights | {"texts.centre": texts.centre, "texts.axes": texts.axes}).items():
         arrays[name] = array

@@ -38,7 +38,7 @@ class WordEncoder:
         states = self.encoder.runtime(
             [[first, *(piece for word in words for piece in word), last] for words in split]
         )
-        vectors = []
+        vectors: list[Floats] = []
         for words, hidden in zip(split, states, strict=True):
             counts = np.array([len(word) for word in words])
             means = np.repeat(np.eye(len(words), dtype=np.float32) / counts, counts, 1)

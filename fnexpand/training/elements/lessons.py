@@ -61,7 +61,7 @@ class Course:
         made = (
             _lesson(annotation, sentences, roles[frame], numbers[frame], met)
             for annotation in progress(annotations, "Preparing the sentences")
-            if (frame := annotation.example.frame) in roles
+            if (frame := annotation.example.frame or "") in roles
         )
         self.lessons = [lesson for lesson in made if lesson]
         counts = np.bincount(np.concatenate([x.words[:, 2:].ravel() for x in self.lessons]))
