@@ -15,7 +15,7 @@ from fnexpand.english.pipeline import load_pipeline
 from fnexpand.files import atomic_write, progress
 
 _SHARD = 2000
-#: At a byte a number the release's words take 4 GB. These steps span all that the encoder gives.
+#: At a byte a number the release's words take 3 GB. These steps span all that the encoder gives.
 _STEPS = 20
 
 
