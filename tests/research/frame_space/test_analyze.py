@@ -16,6 +16,7 @@ from fnexpand.records import NO_DEFINITION
 from fnexpand.research.frame_space.fulltext import FullText
 from fnexpand.research.frame_space.spaces import SentenceSpace
 from fnexpand.research.frame_space.tuning import Head, fine_tune
+from fnexpand.scoring.senses.model import TEXT_ENCODER
 
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
 MARKUP = "</script><img src=x onerror=alert(1)>.n"
@@ -48,7 +49,8 @@ def test_the_silhouette_is_that_of_the_two_libraries_alone(analysis, short_texts
     )
     sentences, frames = zip(*pairs, strict=True)
     distinct, rows = np.unique(sentences, return_inverse=True)
-    vectors = SentenceTransformer(MINILM, local_files_only=True).encode(distinct.tolist())[rows]
+    encoder = SentenceTransformer(MINILM, revision=TEXT_ENCODER.revision, local_files_only=True)
+    vectors = encoder.encode(distinct.tolist())[rows]
     summaries = of_kind(analysis, "summary", "encoder", "grouping")
     expected = silhouette_score(vectors, frames, metric="manhattan")
     assert summaries[MINILM, "frame"]["silhouette"] == pytest.approx(expected, abs=2e-4)
