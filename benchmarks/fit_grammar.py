@@ -59,13 +59,8 @@ def main() -> None:
 
 
 def without(kept, others):
-    taken = {key for a in others for key in keys(a)}
-    return [a for a in kept if taken.isdisjoint(keys(a))]
-
-
-def keys(annotation):
-    """The release repeats some sentences under another ID, with other spaces or punctuation."""
-    return annotation.sentence_id, "".join(filter(str.isalnum, annotation.example.text.lower()))
+    taken = annotations.sentence_keys(others)
+    return [a for a in kept if taken.isdisjoint(annotations.sentence_keys([a]))]
 
 
 def labelled(gold, parse):

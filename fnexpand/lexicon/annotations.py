@@ -1,6 +1,7 @@
 """The frame elements that a release marks in its sentences."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from lxml import etree
@@ -37,6 +38,15 @@ def of_unit(release: Release, unit: Unit) -> Iterator[Annotation]:
 
 def of_document(release: Release, name: str) -> Iterator[Annotation]:
     return _annotations(release.parse(f"fulltext/{name}"), name, "", "")
+
+
+def sentence_keys(annotations: Iterable[Annotation]) -> set[int | str]:
+    """A sentence is known by its ID, and by its letters and digits: copies differ in the rest."""
+    return {
+        key
+        for a in annotations
+        for key in (a.sentence_id, re.sub(r"\W", "", a.example.text.lower()))
+    }
 
 
 def _annotations(root: etree._Element, document: str, lu: str, frame: str) -> Iterator[Annotation]:

@@ -1,6 +1,5 @@
 """How a labeller is trained, and which of the release's annotations it may see."""
 
-import re
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from pydantic import StrictBool, StrictInt
 
 from fnexpand.errors import InputError
 from fnexpand.files import progress
-from fnexpand.lexicon.annotations import Annotation, of_document, of_unit
+from fnexpand.lexicon.annotations import Annotation, of_document, of_unit, sentence_keys
 from fnexpand.lexicon.fulltext_split import DEVELOPMENT, TEST
 from fnexpand.lexicon.names import lemma, plain_name
 from fnexpand.lexicon.release import Release
@@ -54,30 +53,31 @@ def choose(
     """What to learn from, and what to calibrate on. Neither has a test document's sentence."""
     running = [a for name in release.documents for a in of_document(release, name)]
     # The files of the LUs repeat the full text.
-    repeated, closed = _keys(running), _keys([a for a in running if a.document in TEST])
+    repeated, closed = (
+        sentence_keys(running),
+        sentence_keys([a for a in running if a.document in TEST]),
+    )
     every = [*running]
     for unit in progress(release.reviewed_units, "Reading the exemplars"):
-        own = (a for a in of_unit(release, unit) if a.finished and not repeated & _keys([a]))
+        own = (
+            a for a in of_unit(release, unit) if a.finished and not repeated & sentence_keys([a])
+        )
         every += islice(own, recipe.exemplars)
     allowed = [
         a
         for a in every
-        if not (closed & _keys([a]) or recipe.withholds_lemma(a) or recipe.withholds_frame(a))
+        if not (
+            closed & sentence_keys([a]) or recipe.withholds_lemma(a) or recipe.withholds_frame(a)
+        )
     ]
     aside = [a for a in allowed if a.document in DEVELOPMENT] or [
         a for a in allowed if zlib.crc32(a.example.text.encode()) % _SET_ASIDE == 0
     ]
-    closed = _keys([*aside, *(a for a in running if a.document in DEVELOPMENT)])
-    lessons = [a for a in allowed if not closed & _keys([a])]
+    closed = sentence_keys([*aside, *(a for a in running if a.document in DEVELOPMENT)])
+    lessons = [a for a in allowed if not closed & sentence_keys([a])]
     if not all(any(a.example.elements for a in some) for some in (lessons, aside)):
         raise InputError(
             f"{release.root} has too few sentences with frame elements to train a labeller. "
             "Give a whole release."
         )
     return lessons, aside
-
-
-def _keys(annotations: Sequence[Annotation]) -> set[int | str]:
-    """A sentence is known by its ID, and by its letters and digits: copies differ in the rest."""
-    letters = (re.sub(r"\W", "", a.example.text.lower()) for a in annotations)
-    return {*letters, *(a.sentence_id for a in annotations)}
